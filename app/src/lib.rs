@@ -6,6 +6,7 @@ mod evaluation;
 mod failure;
 mod form;
 mod frame;
+mod origin;
 mod page;
 mod session;
 mod staff;
@@ -15,6 +16,7 @@ mod worker;
 pub use failure::explain;
 pub(crate) use form::Submitted;
 pub use frame::frame;
+pub use origin::{Front, Origin, PublicUrl};
 pub use session::{Visit, signed_in};
 
 use axum::Router;

@@ -1,6 +1,6 @@
 //! Cookies: the staff session with the viewer that it stands for, and a worker's last HIT.
 
-use crate::{Site, failure::Failure};
+use crate::{Origin, Site, failure::Failure};
 use axum::{
     extract::FromRequestParts,
     http::{HeaderMap, request::Parts},
@@ -40,14 +40,14 @@ pub fn token(headers: &HeaderMap) -> Option<String> {
 }
 
 /// Behind a proxy that speaks HTTPS, the cookie never travels without it.
-fn set(headers: &HeaderMap, name: &'static str, value: String, path: String) -> CookieJar {
-    let secure = headers.get("x-forwarded-proto").is_some_and(|protocol| protocol == "https");
+fn set(origin: &Origin, name: &'static str, value: String, path: String) -> CookieJar {
+    let secure = origin.is_secure();
     CookieJar::new()
         .add(Cookie::build((name, value)).path(path).http_only(true).same_site(SameSite::Lax).secure(secure))
 }
 
-pub fn signed_in(headers: &HeaderMap, token: String) -> CookieJar {
-    set(headers, COOKIE, token, "/".into())
+pub fn signed_in(origin: &Origin, token: String) -> CookieJar {
+    set(origin, COOKIE, token, "/".into())
 }
 
 pub fn signed_out(headers: &HeaderMap) -> CookieJar {
@@ -55,8 +55,8 @@ pub fn signed_out(headers: &HeaderMap) -> CookieJar {
 }
 
 /// So that the study's link, opened again, leads back to a HIT that is under way. Nothing depends on it.
-pub fn remember_hit(headers: &HeaderMap, study: &StudyId, token: HitToken) -> CookieJar {
-    set(headers, HIT_COOKIE, token.to_string(), links::take(study))
+pub fn remember_hit(origin: &Origin, study: &StudyId, token: HitToken) -> CookieJar {
+    set(origin, HIT_COOKIE, token.to_string(), links::take(study))
 }
 
 pub fn last_hit(headers: &HeaderMap) -> Option<HitToken> {

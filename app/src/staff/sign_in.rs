@@ -1,7 +1,7 @@
 //! Signing in and out, and choosing a password from an invitation.
 
 use crate::{
-    Visit,
+    Origin, Visit,
     failure::{Problem, mistake},
     page::{Answer, Page},
     session,
@@ -53,9 +53,9 @@ fn local(next: &str) -> &str {
     if is_path && next.bytes().all(|byte| byte.is_ascii_graphic()) { next } else { "/" }
 }
 
-pub async fn sign_in(visit: Visit, headers: HeaderMap, Form(fields): Form<Fields>) -> Answer<Response> {
+pub async fn sign_in(visit: Visit, origin: Origin, Form(fields): Form<Fields>) -> Answer<Response> {
     Ok(match visit.service.sign_in(&fields.name, &fields.password).await {
-        Ok(token) => (session::signed_in(&headers, token), Redirect::to(local(&fields.next))).into_response(),
+        Ok(token) => (session::signed_in(&origin, token), Redirect::to(local(&fields.next))).into_response(),
         Err(error) => sign_in_page(fields, Some(mistake(error)?)).with_status(StatusCode::BAD_REQUEST).into_response(),
     })
 }
@@ -91,11 +91,11 @@ fn welcome_page(name: String, problem: Option<String>) -> Page {
 pub async fn set_password(
     Visit { service, .. }: Visit,
     Path(invitation): Path<String>,
-    headers: HeaderMap,
+    origin: Origin,
     Form(fields): Form<Fields>,
 ) -> Answer<Response> {
     Ok(match service.accept_invitation(&invitation, &fields.password).await {
-        Ok(token) => (session::signed_in(&headers, token), Redirect::to("/")).into_response(),
+        Ok(token) => (session::signed_in(&origin, token), Redirect::to("/")).into_response(),
         Err(error) => {
             let page = welcome_page(service.invitee(&invitation).await?, Some(mistake(error)?));
             page.with_status(StatusCode::BAD_REQUEST).into_response()

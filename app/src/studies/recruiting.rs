@@ -2,10 +2,11 @@
 
 use super::tabs::StudyVisit;
 use crate::{
+    Origin,
     failure::no_such_page,
     page::{Answer, textarea_text},
 };
-use axum::{Form, extract::Path, http::HeaderMap, response::Redirect};
+use axum::{Form, extract::Path, response::Redirect};
 use leptos::prelude::*;
 use model::links;
 use service::{
@@ -15,17 +16,10 @@ use service::{
 
 const TAB: &str = "/recruiting";
 
-/// As the browser reached it, through any proxy.
-fn site(headers: &HeaderMap) -> String {
-    let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
-    let host = header("x-forwarded-host").or(header("host")).unwrap_or_default();
-    format!("{}://{host}", header("x-forwarded-proto").unwrap_or("http"))
-}
-
-pub async fn page(visit: StudyVisit, headers: HeaderMap) -> Answer {
+pub async fn page(visit: StudyVisit, Origin { site, .. }: Origin) -> Answer {
     let StudyVisit { service, viewer, study, id, .. } = &visit;
     let (blocked, unused) = (service.blocked_workers(viewer, id).await?, service.one_use_links(viewer, id, 0).await?);
-    let (site, recruiting) = (site(&headers), &study.design.recruiting);
+    let recruiting = &study.design.recruiting;
     let action = |name: &str| format!("{}{TAB}/{name}", links::study(id));
     let (state, change, button) = match study.state {
         State::Rehearsal => ("Only pilots, previews and simulated workers can enter.", "open", "Open to workers"),

@@ -2,7 +2,7 @@
 
 use super::exit::WayBack;
 use crate::{
-    Site,
+    Origin, Site,
     page::{Answer, Page},
     session,
 };
@@ -25,22 +25,24 @@ pub async fn page(
     Path(id): Path<StudyId>,
     Query(parameters): Query<Parameters>,
     RawQuery(query): RawQuery,
+    origin: Origin,
     headers: HeaderMap,
 ) -> Answer<Response> {
     let welcome = site.service.welcome(&id, &Entry { parameters, remembered: session::last_hit(&headers) }).await?;
-    Ok(respond(&id, welcome, query, &headers))
+    Ok(respond(&id, welcome, query, &origin))
 }
 
 pub async fn agree(
     State(site): State<Site>,
     Path(id): Path<StudyId>,
     Query(mut parameters): Query<Parameters>,
+    origin: Origin,
     headers: HeaderMap,
     Form(fields): Form<Parameters>,
 ) -> Answer<Response> {
     parameters.splice(..0, fields);
     let welcome = site.service.start_hit(&id, &Entry { parameters, remembered: session::last_hit(&headers) }).await?;
-    Ok(respond(&id, welcome, None, &headers))
+    Ok(respond(&id, welcome, None, &origin))
 }
 
 pub async fn decline(
@@ -52,11 +54,11 @@ pub async fn decline(
     Ok(goodbye("You have not taken part, and nothing about you has been stored.".into(), exit))
 }
 
-fn respond(id: &StudyId, welcome: Welcome, query: Option<String>, headers: &HeaderMap) -> Response {
+fn respond(id: &StudyId, welcome: Welcome, query: Option<String>, origin: &Origin) -> Response {
     match welcome {
         Welcome::Invited(invitation) => form(id, *invitation, query).into_response(),
         Welcome::Hit(token) => {
-            (session::remember_hit(headers, id, token), Redirect::to(&links::hit(token))).into_response()
+            (session::remember_hit(origin, id, token), Redirect::to(&links::hit(token))).into_response()
         }
         Welcome::TurnedAway { reason, exit } => goodbye(model::sentence(&reason), exit).into_response(),
     }

@@ -3,7 +3,7 @@
 use super::{output::say, serve};
 use crate::demo;
 use anyhow::Result;
-use axum::{http::HeaderMap, response::Redirect, routing::get};
+use axum::{response::Redirect, routing::get};
 use model::links;
 use service::Service;
 use std::path::Path;
@@ -18,14 +18,15 @@ pub struct Args {
 }
 
 pub async fn run(data: &Path, args: Args) -> Result<()> {
-    let (listener, url) = args.listen.bind().await?;
+    let listener = args.listen.bind()?;
+    let url = &listener.url;
     let service = Service::create(data).await?;
     let session = demo::install(&service).await?;
     crate::jobs::start(&service);
 
     // Only this run of the demo has this route, and only its terminal knows the address.
     let (entrance, study) = (format!("/enter/{session}"), links::study(&demo::ID.parse()?));
-    let enter = async move |headers: HeaderMap| (app::signed_in(&headers, session), Redirect::to(&study));
+    let enter = async move |origin: app::Origin| (app::signed_in(&origin, session), Redirect::to(&study));
     say(format_args!(
         "Earwitness is at {url}\n\n  \
          Browse the collection            {url}{}\n  \
@@ -38,5 +39,5 @@ pub async fn run(data: &Path, args: Args) -> Result<()> {
         data.display()
     ))?;
     tokio::spawn(demo::rehearse(service.clone(), args.simulated_hits));
-    serve::serve(listener, &service, crate::http::router(service.clone()).route(&entrance, get(enter))).await
+    listener.serve(&service, crate::http::router(service.clone()).route(&entrance, get(enter))).await
 }

@@ -2,14 +2,16 @@
 
 use super::output::say;
 use anyhow::{Context, Result};
-use axum::{Router, serve::ListenerExt};
+use app::{Front, PublicUrl};
+use axum::{Extension, Router, serve::ListenerExt};
+use ipnet::IpNet;
 use service::Service;
 use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr},
     path::Path,
     time::Duration,
 };
-use tokio::{net::TcpListener, signal};
+use tokio::{net::TcpListener, signal, sync::oneshot};
 
 /// How long requests have to finish at shutdown. A paused player holds its request open for good.
 const DRAIN: Duration = Duration::from_secs(10);
@@ -20,39 +22,67 @@ const UPKEEP: Duration = Duration::from_secs(60);
 #[group(id = "listen")]
 pub struct Args {
     /// The port; 0 takes any that is free
-    #[arg(long, default_value_t = 8300)]
+    #[arg(long, env = "EARWITNESS_PORT", default_value_t = 8300)]
     port: u16,
     /// The address to listen on; 0.0.0.0 lets other machines in
-    #[arg(long, default_value_t = Ipv4Addr::LOCALHOST.into())]
+    #[arg(long, env = "EARWITNESS_HOST", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
+    /// The site's address as the public types it, for links that last; otherwise each request says
+    #[arg(long, env = "EARWITNESS_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<PublicUrl>,
+    /// A reverse proxy on another machine, or its network, whose X-Forwarded headers are to be believed
+    #[arg(long, env = "EARWITNESS_PROXY", value_name = "ADDRESS", value_delimiter = ',', value_parser = network)]
+    proxy: Vec<IpNet>,
+}
+
+fn network(typed: &str) -> Result<IpNet, &'static str> {
+    let network = typed.trim().parse().or_else(|_| typed.trim().parse::<IpAddr>().map(IpNet::from));
+    network.map_err(|_| "write an address like 10.0.0.5, or a network like 10.0.0.0/8")
+}
+
+/// A port that is bound, and not yet served.
+pub struct Listener {
+    /// Where it listens, whatever the public URL.
+    pub url: String,
+    socket: TcpListener,
+    front: Front,
 }
 
 impl Args {
-    /// Also gives the site's address.
-    pub async fn bind(&self) -> Result<(TcpListener, String)> {
+    pub fn bind(self) -> Result<Listener> {
         let address = SocketAddr::new(self.host, self.port);
-        let listener = crate::http::listen(address);
-        let listener = listener.with_context(|| format!("cannot listen on {address} (--port chooses another port)"))?;
-        let url = format!("http://{}", listener.local_addr()?);
-        Ok((listener, url))
+        let socket = crate::http::listen(address);
+        let socket = socket.with_context(|| format!("cannot listen on {address} (--port chooses another port)"))?;
+        let front = Front { public_url: self.public_url, proxies: self.proxy.into() };
+        Ok(Listener { url: format!("http://{}", socket.local_addr()?), socket, front })
     }
 }
 
 pub async fn run(data: &Path, args: Args) -> Result<()> {
-    let (listener, url) = args.bind().await?;
+    let listener = args.bind()?;
     let service = Service::create(data).await?;
     crate::jobs::start(&service);
-    say(format_args!("Earwitness is at {url}"))?;
-    serve(listener, &service, crate::http::router(service.clone())).await
+    say(format_args!("Earwitness is at {}", listener.url))?;
+    listener.serve(&service, crate::http::router(service.clone())).await
 }
 
-/// Until the process is told to stop.
-pub async fn serve(listener: TcpListener, service: &Service, router: Router) -> Result<()> {
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    tokio::select! {
-        served = axum::serve(listener, router).with_graceful_shutdown(told_to_stop()) => Ok(served?),
-        () = keep_up(service) => Ok(()),
-        () = async { told_to_stop().await; tokio::time::sleep(DRAIN).await } => Ok(()),
+impl Listener {
+    /// Until the process is told to stop.
+    pub async fn serve(self, service: &Service, router: Router) -> Result<()> {
+        let (told, (begin_draining, draining)) = (told_to_stop()?, oneshot::channel());
+        let socket = self.socket.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let router = router.layer(Extension(self.front)).into_make_service_with_connect_info::<SocketAddr>();
+        let stop = async {
+            told.await;
+            tracing::info!("stopping");
+            let _ = begin_draining.send(());
+            tokio::time::sleep(DRAIN).await;
+        };
+        tokio::select! {
+            served = axum::serve(socket, router).with_graceful_shutdown(async { drop(draining.await) }) => Ok(served?),
+            () = keep_up(service) => Ok(()),
+            () = stop => Ok(()),
+        }
     }
 }
 
@@ -65,10 +95,13 @@ async fn keep_up(service: &Service) {
     }
 }
 
-async fn told_to_stop() {
+/// SIGTERM is caught from this call on, and so before any request is taken.
+fn told_to_stop() -> Result<impl Future<Output = ()>> {
     #[cfg(unix)]
-    if let Ok(mut terminate) = signal::unix::signal(signal::unix::SignalKind::terminate()) {
-        return tokio::select! { _ = terminate.recv() => (), _ = signal::ctrl_c() => () };
-    }
-    drop(signal::ctrl_c().await);
+    let mut terminate = signal::unix::signal(signal::unix::SignalKind::terminate())?;
+    #[cfg(windows)]
+    let mut terminate = signal::windows::ctrl_shutdown()?;
+    Ok(async move {
+        tokio::select! { _ = terminate.recv() => (), _ = signal::ctrl_c() => () }
+    })
 }
