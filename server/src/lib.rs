@@ -4,5 +4,6 @@ pub mod cli;
 pub mod demo;
 pub mod http;
 mod jobs;
+mod log;
 mod recognition;
 pub mod simulate;

@@ -3,6 +3,7 @@
 use crate::{Error, Result, Role, Service, Viewer, blocking};
 use index::IndexFile;
 use model::stored;
+use std::{fs::File, path::Path};
 use tokio_stream::StreamExt;
 
 #[derive(Debug, Default, serde::Serialize)]
@@ -13,28 +14,50 @@ pub struct Findings {
     pub repaired: Vec<String>,
 }
 
+/// A copy of a master is named `DIGEST.EXTENSION`. One that was converted has more in its name, and
+/// nothing to hold its content against.
+pub(crate) fn is_true_copy(name: &str, blake3: &str) -> bool {
+    let is_digest = |digest: &str| digest.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let promised = name.split_once('.').filter(|(digest, rest)| is_digest(digest) && !rest.contains('.'));
+    promised.is_none_or(|(digest, _)| blake3.starts_with(digest))
+}
+
 impl Service {
-    pub async fn check(&self, viewer: &Viewer) -> Result<Findings> {
+    /// Opens the folder itself, so that a database too damaged to open is a finding like any other.
+    /// `quick` leaves the media unread.
+    pub async fn check(path: &Path, viewer: &Viewer, quick: bool) -> Result<Findings> {
         viewer.require(Role::Administrator)?;
-        let mut findings = Findings { problems: self.check_database().await?, repaired: Vec::new() };
-        // The index is rebuilt from the database, so it is left alone if that is unsound.
-        if findings.problems.is_empty() {
-            findings.repaired = self.check_index().await?;
+        let mut findings = Findings::default();
+        let check = async {
+            let service = Self::open(path).await?;
+            findings.problems = service.check_database().await?;
+            // The index is rebuilt from the database, so it is left alone if that is unsound.
+            if findings.problems.is_empty() {
+                service.catalog().await?;
+                findings.repaired = service.check_index().await?;
+            }
+            findings.problems.extend(service.check_media(quick).await?);
+            Ok::<_, Error>(())
+        };
+        match check.await {
+            Err(damage) if damage.is_damage() => findings.problems.push(damage.to_string()),
+            other => other?,
         }
-        findings.problems.extend(self.check_media().await?);
         Ok(findings)
     }
 
     async fn check_database(&self) -> Result<Vec<String>> {
         let mut faults: Vec<String> = sqlx::query_scalar(
             "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check != 'ok'
-             UNION ALL SELECT 'a row of ' || \"table\" || ' has lost its ' || parent FROM pragma_foreign_key_check",
+             UNION ALL SELECT DISTINCT 'a row of ' || \"table\" || ' has lost its ' || parent FROM pragma_foreign_key_check
+             UNION ALL SELECT 'HIT ' || id || ' has lost events' FROM assignment a
+                 WHERE events > (SELECT count(*) FROM event WHERE assignment = a.key)",
         )
         .fetch_all(self.database.read())
         .await?;
         let mut bodies = sqlx::query_as::<_, (String, Vec<u8>, Vec<u8>)>(
-            "SELECT r.id, v.digest, b.body FROM revision v
-             JOIN revision_body b ON b.revision = v.key JOIN recording r ON r.key = v.recording",
+            "SELECT r.id, v.digest, coalesce(b.body, x'') FROM revision v
+             LEFT JOIN revision_body b ON b.revision = v.key JOIN recording r ON r.key = v.recording",
         )
         .fetch(self.database.read());
         while let Some((id, digest, body)) = bodies.try_next().await? {
@@ -42,7 +65,7 @@ impl Service {
                 faults.push(format!("a transcript of \"{id}\" has changed on disk"));
             }
         }
-        Ok(faults.iter().map(|fault| format!("the database is damaged ({fault}); restore it from a backup")).collect())
+        Ok(faults.iter().map(|fault| crate::error::damaged(fault)).collect())
     }
 
     async fn check_index(&self) -> Result<Vec<String>> {
@@ -62,21 +85,40 @@ impl Service {
         Ok(repaired)
     }
 
-    async fn check_media(&self) -> Result<Vec<String>> {
-        let files: Vec<(String, String)> = sqlx::query_as(
-            "SELECT r.id, p.file FROM part p JOIN recording r ON r.key = p.recording WHERE p.file IS NOT NULL",
-        )
-        .fetch_all(self.database.read())
-        .await?;
-        let folder = self.folder.media();
-        blocking(move || {
-            let faults = files.into_iter().filter_map(|(id, file)| {
-                let path = folder.join(file);
-                let error = std::fs::File::open(&path).map_err(Error::file(&path)).err()?;
-                Some(format!("the media of \"{id}\" cannot be read ({error}); import it again"))
-            });
-            Ok(faults.collect())
-        })
-        .await
+    async fn check_media(&self, quick: bool) -> Result<Vec<String>> {
+        let files = sqlx::query_as(
+            "SELECT p.file, min(r.id) FROM part p JOIN recording r ON r.key = p.recording WHERE p.file NOTNULL GROUP BY 1",
+        );
+        let files: Vec<(String, String)> = files.fetch_all(self.database.read()).await?;
+        let mut problems = Vec::new();
+        for (name, id) in files {
+            let (path, named) = (self.folder.media().join(&name), name.clone());
+            let Some(fault) = blocking(move || Ok(media_fault(&path, &named, quick))).await? else { continue };
+            // An import may have replaced it while the others were being read.
+            let still_used = sqlx::query("SELECT 1 FROM part WHERE file = ?").bind(name);
+            if still_used.fetch_optional(self.database.read()).await?.is_some() {
+                problems.push(format!("the media of \"{id}\" {fault}"));
+            }
+        }
+        Ok(problems)
+    }
+}
+
+fn media_fault(path: &Path, name: &str, quick: bool) -> Option<String> {
+    let is_sound = File::open(path).and_then(|file| match file.metadata()?.len() {
+        0 => Ok(false),
+        _ if quick => Ok(true),
+        _ => Ok(is_true_copy(name, &blake3::Hasher::new().update_reader(file)?.finalize().to_hex())),
+    });
+    match is_sound {
+        Ok(true) => None,
+        Ok(false) => Some(format!(
+            "has changed on disk; copy {} back from a backup, or delete it and import it again",
+            path.display()
+        )),
+        Err(error) => Some(format!(
+            "cannot be read ({}: {error}); copy it back from a backup, or import it again",
+            path.display()
+        )),
     }
 }

@@ -87,8 +87,9 @@ impl Service {
         tokio::spawn(async move {
             let _turn = service.index_turn.lock().await;
             let _lock = service.folder.lock("index").await?;
-            service.write_files(&wanted).await?;
-            service.remove_unused_files(&wanted).await
+            // Even after a failure, or each attempt on a full disk would leave half a file there.
+            let written = service.write_files(&wanted).await;
+            written.and(service.remove_unused_files(&wanted).await)
         })
         .await?
     }

@@ -5,8 +5,10 @@
 mod accounts;
 pub mod alignment;
 pub mod assignments;
+pub mod backup;
 mod catalog;
 pub mod check;
+mod clock;
 pub mod collections;
 mod database;
 pub mod downloads;
@@ -25,12 +27,14 @@ pub mod search;
 pub mod sets;
 pub mod studies;
 mod transcripts;
+mod upkeep;
 mod viewer;
 
 pub use accounts::{MIN_PASSWORD_CHARS, SESSION_HOURS};
 pub use error::{Error, Result};
 pub use viewer::{Role, Staff, Viewer};
 
+use clock::now;
 use database::Database;
 use folder::Folder;
 use std::{path::Path, sync::Arc};
@@ -49,7 +53,7 @@ pub struct Service {
 impl Service {
     /// Opens a data folder, making it if need be.
     pub async fn create(path: &Path) -> Result<Self> {
-        Self::start(Folder::create(path)?).await
+        Self::start(Folder::at(path)).await
     }
 
     /// Opens a data folder that must exist.
@@ -61,11 +65,6 @@ impl Service {
         let database = Database::open(&folder).await?;
         Ok(Self { folder, database, index_turn: Arc::default(), catalog: Arc::default(), turns: Default::default() })
     }
-}
-
-/// Unix milliseconds.
-fn now() -> i64 {
-    jiff::Timestamp::now().as_millisecond()
 }
 
 /// Runs long or blocking work off the threads that serve requests.

@@ -31,6 +31,7 @@ pub struct Args {
     /// Report how well each would align, and change nothing
     #[arg(long)]
     dry_run: bool,
+    /// Print JSON
     #[arg(long)]
     json: bool,
 }

@@ -7,13 +7,16 @@ use std::{io::Write, path::Path};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// See only that each media file is there, and do not read it
+    #[arg(long)]
+    quick: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub async fn run(data: &Path, args: Args) -> Result<()> {
-    let findings = Service::open(data).await?.check(&Viewer::command_line()).await?;
+    let findings = Service::check(data, &Viewer::command_line(), args.quick).await?;
     report(&findings, args.json, |out, findings| {
         findings.repaired.iter().try_for_each(|damage| writeln!(out, "rebuilt: {damage}"))?;
         findings.problems.iter().try_for_each(|problem| writeln!(out, "problem: {problem}"))?;

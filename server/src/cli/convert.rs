@@ -4,6 +4,7 @@ use std::{io::Write, path::PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A transcript in any format that can be imported
     file: PathBuf,
     /// json, vtt, srt, txt or ctm
     #[arg(long, value_name = "FORMAT")]

@@ -7,6 +7,7 @@ use std::{io::Write, path::Path};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The collection's id
     #[arg(long)]
     collection: CollectionId,
     /// The word error rate to reach: 38, 38% or 0.38

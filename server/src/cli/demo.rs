@@ -3,7 +3,7 @@
 use super::{output::say, serve};
 use crate::demo;
 use anyhow::Result;
-use axum::{response::Redirect, routing::get};
+use axum::{extract, http::StatusCode, response::Redirect, routing::get};
 use model::links;
 use service::Service;
 use std::path::Path;
@@ -26,7 +26,11 @@ pub async fn run(data: &Path, args: Args) -> Result<()> {
 
     // Only this run of the demo has this route, and only its terminal knows the address.
     let (entrance, study) = (format!("/enter/{session}"), links::study(&demo::ID.parse()?));
-    let enter = async move |origin: app::Origin| (app::signed_in(&origin, session), Redirect::to(&study));
+    // Not a route of its own, since routes are logged.
+    let enter = async move |origin: app::Origin, extract::Path(key): extract::Path<String>| match key == session {
+        true => Ok((app::signed_in(&origin, session), Redirect::to(&study))),
+        false => Err((StatusCode::NOT_FOUND, "This link is from an earlier run of the demo.\n")),
+    };
     say(format_args!(
         "Earwitness is at {url}\n\n  \
          Browse the collection            {url}{}\n  \
@@ -39,5 +43,5 @@ pub async fn run(data: &Path, args: Args) -> Result<()> {
         data.display()
     ))?;
     tokio::spawn(demo::rehearse(service.clone(), args.simulated_hits));
-    listener.serve(&service, crate::http::router(service.clone()).route(&entrance, get(enter))).await
+    listener.serve(&service, crate::http::router(service.clone()).route("/enter/{key}", get(enter))).await
 }

@@ -22,6 +22,7 @@ const MISTAKES_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The collection's id
     #[arg(long)]
     collection: CollectionId,
     /// A layer to judge; repeat it for several [default: all but the reference]

@@ -19,6 +19,7 @@ pub struct Args {
     /// Files, or folders to any depth
     #[arg(required = true)]
     paths: Vec<PathBuf>,
+    /// The collection's id; it is made if need be
     #[arg(long)]
     collection: CollectionId,
     /// The layer that the transcripts go in [default: reference]
@@ -53,6 +54,7 @@ pub struct Args {
     /// List what would happen, and every problem, and change nothing
     #[arg(long)]
     dry_run: bool,
+    /// Print JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -1,11 +1,14 @@
 //! The commands. Each has a module with its `Args` and a `run`.
 
 mod align;
+mod backup;
 mod check;
+mod completions;
 mod convert;
 mod degrade;
 mod demo;
 mod evaluate;
+mod examples;
 mod import;
 mod invite;
 mod keywords;
@@ -23,6 +26,7 @@ mod transcribe;
 
 pub use output::reader_has_gone;
 
+use clap::{CommandFactory, FromArgMatches};
 use std::path::PathBuf;
 
 #[derive(clap::Parser)]
@@ -30,7 +34,10 @@ use std::path::PathBuf;
 pub struct Cli {
     /// The data folder
     #[arg(long, global = true, env = "EARWITNESS_DATA", default_value = "earwitness-data", value_name = "DIR")]
+    #[arg(help_heading = "For every command")]
     data: PathBuf,
+    #[command(flatten)]
+    log: crate::log::Args,
     #[command(subcommand)]
     command: Command,
 }
@@ -72,10 +79,27 @@ enum Command {
     Invite(invite::Args),
     /// Verify the database, the index and the media
     Check(check::Args),
+    /// Copy all that cannot be made again, even while the server runs
+    Backup(backup::Args),
+    /// Make a data folder from a backup
+    Restore(backup::RestoreArgs),
+    /// Write a script with which a shell completes commands and options
+    Completions(completions::Args),
+}
+
+/// Every command and option, with its help.
+pub fn definition() -> clap::Command {
+    examples::added(Cli::command(), "earwitness")
 }
 
 impl Cli {
+    /// Exits if they are wrong, or ask only for help.
+    pub fn from_arguments() -> Self {
+        Self::from_arg_matches(&definition().get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
     pub async fn run(self) -> anyhow::Result<()> {
+        self.log.start();
         match self.command {
             Command::Demo(args) => demo::run(&self.data, args).await,
             Command::Serve(args) => serve::run(&self.data, args).await,
@@ -83,6 +107,9 @@ impl Cli {
             Command::Study(command) => study::run(&self.data, command).await,
             Command::Invite(args) => invite::run(&self.data, args).await,
             Command::Check(args) => check::run(&self.data, args).await,
+            Command::Backup(args) => backup::run(&self.data, args).await,
+            Command::Restore(args) => backup::restore(&self.data, args).await,
+            Command::Completions(args) => completions::run(args),
             Command::Import(args) => import::run(&self.data, args).await,
             Command::Transcribe(args) => transcribe::run(&self.data, args).await,
             Command::Align(args) => align::run(&self.data, args).await,

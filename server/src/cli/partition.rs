@@ -14,6 +14,7 @@ use std::{
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The collection's id
     #[arg(long)]
     collection: CollectionId,
     /// Hours in the evaluation set
@@ -32,6 +33,7 @@ pub struct Args {
     /// The field that names the speaker [default: speaker, narrator, interviewee or the like]
     #[arg(long, value_name = "FIELD")]
     speaker: Option<String>,
+    /// The same seed makes the same sets
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Put this before each set's name

@@ -8,6 +8,7 @@ use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The collection's id
     collection: CollectionId,
     /// The title that visitors see
     #[arg(long)]

@@ -7,8 +7,10 @@ use std::path::Path;
 pub struct Args {
     /// The recording's id
     recording: RecordingId,
+    /// The collection's id
     #[arg(long)]
     collection: CollectionId,
+    /// The layer to take it out of
     #[arg(long)]
     layer: LayerName,
 }

@@ -3,7 +3,7 @@
 use super::output::say;
 use anyhow::{Context, Result};
 use app::{Front, PublicUrl};
-use axum::{Extension, Router, serve::ListenerExt};
+use axum::{Extension, Router, middleware, serve::ListenerExt};
 use ipnet::IpNet;
 use service::Service;
 use std::{
@@ -50,6 +50,8 @@ pub struct Listener {
 
 impl Args {
     pub fn bind(self) -> Result<Listener> {
+        #[cfg(unix)]
+        allow_many_connections();
         let address = SocketAddr::new(self.host, self.port);
         let socket = crate::http::listen(address);
         let socket = socket.with_context(|| format!("cannot listen on {address} (--port chooses another port)"))?;
@@ -71,7 +73,8 @@ impl Listener {
     pub async fn serve(self, service: &Service, router: Router) -> Result<()> {
         let (told, (begin_draining, draining)) = (told_to_stop()?, oneshot::channel());
         let socket = self.socket.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let router = router.layer(Extension(self.front)).into_make_service_with_connect_info::<SocketAddr>();
+        let router = router.layer(Extension(self.front)).layer(middleware::from_fn(crate::log::request));
+        let router = router.into_make_service_with_connect_info::<SocketAddr>();
         let stop = async {
             told.await;
             tracing::info!("stopping");
@@ -86,7 +89,24 @@ impl Listener {
     }
 }
 
+/// Each connection is an open file, as is each recording being played, and a process is often allowed
+/// only 1,024 unless it asks.
+#[cfg(unix)]
+fn allow_many_connections() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    /// macOS calls its maximum unlimited, but refuses more than this.
+    const UNLIMITED: u64 = 10_240;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = current.map(|current| current.max(maximum.unwrap_or(UNLIMITED)));
+    if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: wanted, maximum }) {
+        tracing::warn!("the limit on open files could not be raised: {error}");
+    }
+}
+
 async fn keep_up(service: &Service) {
+    if let Err(error) = service.recover().await {
+        tracing::error!("upkeep failed: {error}");
+    }
     loop {
         if let Err(error) = service.upkeep().await {
             tracing::error!("upkeep failed: {error}");

@@ -38,6 +38,7 @@ pub struct Crowd {
     /// The percentage that are answered with nonsense at once, and then excluded
     #[arg(long, default_value_t = Crowd::default().careless, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=90))]
     pub careless: u8,
+    /// The seed of the workers' choices
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
 }

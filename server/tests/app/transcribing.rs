@@ -1,22 +1,18 @@
 //! `transcribe`, `align --audio` and jobs, on a tiny model that hears nonsense in any noise.
 
 #[path = "../../../crates/speech/tests/speech/sounds.rs"]
-mod sounds;
+pub mod sounds;
 #[path = "../../../crates/speech/tests/speech/tiny.rs"]
 mod tiny;
 
-use crate::test_app::TestApp;
+use crate::{server::Server, test_app::TestApp};
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 use service::{
     Role, Viewer,
     jobs::{Job, State},
 };
-use std::{
-    fs,
-    process::{Child, Stdio},
-    time::Duration,
-};
+use std::{fs, time::Duration};
 
 /// With the models `tdt-model` and `ctc-model`, and in `audio` a file for each name and length.
 async fn with_audio(files: &[(&str, f32)]) -> TestApp {
@@ -123,25 +119,8 @@ async fn one_command_fills_a_layer_and_another_aligns_to_the_audio() {
     assert!(app.run_json(&["search", word, "--layer", "reference"])["recordings"][0]["hits"][0]["start"].is_f64());
 }
 
-/// Killed when dropped.
-struct Server(Child);
-
-impl Server {
-    fn start(app: &TestApp, model: &str) -> Self {
-        Self(
-            app.command(&["serve", "--port", "0"])
-                .env("EARWITNESS_MODEL", model)
-                .stdout(Stdio::null())
-                .spawn()
-                .unwrap(),
-        )
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
-    }
+fn serve(app: &TestApp, model: &str) -> Server {
+    Server::of(Server::command(app, &[]).env("EARWITNESS_MODEL", model))
 }
 
 async fn until(app: &TestApp, number: i64, reached: impl Fn(&Job) -> bool) -> Job {
@@ -169,12 +148,12 @@ async fn a_job_survives_a_crash_and_a_recording_that_cannot_be_read() {
     }
     assert_eq!(librarian.get("/jobs/1").await.ok().header("refresh"), "5");
 
-    let server = Server::start(&app, "tdt-model");
+    let server = serve(&app, "tdt-model");
     until(&app, 1, |job| job.transcribed == 1).await;
     drop(server);
     assert_eq!(until(&app, 1, |_| true).await.state, State::Running);
 
-    let _servers = [Server::start(&app, "tdt-model"), Server::start(&app, "tdt-model")];
+    let _servers = [serve(&app, "tdt-model"), serve(&app, "tdt-model")];
     let job = until(&app, 1, |job| !job.state.is_active()).await;
     assert_eq!((job.state, job.transcribed, job.failed), (State::Finished, 3, 1));
     let page = librarian.get("/jobs/1").await.ok();
@@ -188,14 +167,14 @@ async fn a_cancelled_job_stops_and_a_missing_model_fails_one() {
     app.run(&["import", "audio", "--collection", "c"]);
     let librarian = app.signed_in("lena", Role::Librarian).await;
     librarian.post_form("/jobs", &FORM).await;
-    let server = Server::start(&app, "nowhere");
+    let server = serve(&app, "nowhere");
     until(&app, 1, |job| job.state == State::Failed).await;
     assert!(librarian.get("/jobs/1").await.text().contains("is not a usable Parakeet model"));
     drop(server);
 
     librarian.post_form("/jobs", &FORM).await;
     librarian.post_form("/jobs", &[FORM[0], ("layer", "later")]).await;
-    let _server = Server::start(&app, "tdt-model");
+    let _server = serve(&app, "tdt-model");
     until(&app, 2, |job| job.transcribed == 1).await;
     librarian.post_form("/jobs/2/cancel", &[]).await;
     until(&app, 3, |job| job.state != State::Waiting).await;

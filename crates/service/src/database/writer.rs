@@ -132,7 +132,7 @@ mod tests {
     #[tokio::test(flavor = "multi_thread")]
     async fn a_dropped_write_takes_back_only_its_own_changes() {
         let folder = tempfile::tempdir().unwrap();
-        let database = Database::open(&Folder::create(folder.path()).unwrap()).await.unwrap();
+        let database = Database::open(&Folder::at(folder.path())).await.unwrap();
         let mut tasks = tokio::task::JoinSet::new();
         for n in 0..200 {
             let database = database.clone();

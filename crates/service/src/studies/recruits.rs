@@ -79,11 +79,4 @@ impl Service {
         write.commit().await?;
         self.database.empty_log().await
     }
-
-    /// What a running server does every minute.
-    pub async fn upkeep(&self) -> Result<()> {
-        self.purge_worker_ids().await?;
-        self.digest_ended_hits().await?;
-        self.database.empty_log().await
-    }
 }

@@ -47,7 +47,9 @@ impl Source {
 
 #[derive(clap::Args)]
 pub struct Paper {
+    /// The study's id
     id: StudyId,
+    /// The collection's id
     #[arg(long)]
     collection: CollectionId,
     /// Cover only this named set of the collection

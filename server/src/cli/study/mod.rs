@@ -19,7 +19,10 @@ pub enum Command {
     /// Pin a design and let workers in
     Open(designing::Open),
     /// Let no more workers in
-    Close { id: StudyId },
+    Close {
+        /// The study's id
+        id: StudyId,
+    },
     /// Rehearse a study with scripted workers
     Simulate(running::Simulate),
     /// Print the one-use links that are still unused

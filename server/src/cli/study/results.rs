@@ -16,6 +16,7 @@ use study::report::{Cell, Exhibit, KEY, sections};
 
 #[derive(clap::Args)]
 pub struct Report {
+    /// The study's id
     id: StudyId,
     /// Pilot and simulated HITs, in place of real ones
     #[arg(long)]
@@ -62,6 +63,7 @@ fn write_exhibit(out: &mut impl Write, Exhibit { title, note, table: figures, ..
 
 #[derive(clap::Args)]
 pub struct Export {
+    /// The study's id
     id: StudyId,
     /// The folder to write to
     #[arg(long, value_name = "DIR")]

@@ -12,10 +12,12 @@ use std::{fs, io::Write, path::PathBuf};
 
 #[derive(clap::Args)]
 pub struct Decide {
+    /// The study's id
     id: StudyId,
     /// Each by its id or its completion code
     #[arg(required = true)]
     hits: Vec<String>,
+    /// Why, for the record
     #[arg(long, default_value = "", hide_default_value = true)]
     reason: String,
     /// Decide the other way
@@ -34,6 +36,7 @@ pub async fn decide(
 
 #[derive(clap::Args)]
 pub struct Pay {
+    /// The study's id
     id: StudyId,
     /// The folder to write to
     #[arg(long, value_name = "DIR")]

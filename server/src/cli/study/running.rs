@@ -11,6 +11,7 @@ use std::io::Write;
 
 #[derive(clap::Args)]
 pub struct Simulate {
+    /// The study's id
     id: StudyId,
     #[command(flatten)]
     crowd: Crowd,
@@ -32,12 +33,13 @@ pub async fn simulate((service, _): (Service, Viewer), Simulate { id, crowd, url
 
 #[derive(clap::Args)]
 pub struct Links {
+    /// The study's id
     id: StudyId,
     /// Make this many more first
     #[arg(long, default_value_t = 0, value_name = "N")]
     add: u32,
     /// The site's public address, to put before each
-    #[arg(long, default_value = "")]
+    #[arg(long, env = "EARWITNESS_PUBLIC_URL", default_value = "", hide_default_value = true)]
     url: String,
 }
 
@@ -48,7 +50,9 @@ pub async fn links((service, viewer): (Service, Viewer), Links { id, add, url }:
 
 #[derive(clap::Args)]
 pub struct Block {
+    /// The study's id
     id: StudyId,
+    /// Worker ids
     workers: Vec<String>,
     /// Make these the whole list
     #[arg(long)]

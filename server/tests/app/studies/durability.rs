@@ -1,11 +1,8 @@
 use super::{column, exported, study, worker::Worker};
+use crate::server::Server;
 use earwitness::simulate::Client;
 use serde_json::{Value, json};
-use std::{
-    io::{BufRead, BufReader},
-    process::Stdio,
-    time::Duration,
-};
+use std::time::Duration;
 use tokio::task::JoinSet;
 
 const WORKERS: usize = 6;
@@ -28,26 +25,13 @@ async fn killing_the_server_loses_and_doubles_no_acknowledged_event() {
         outboxes.push((Worker::enter(&app, "/take/s").await, Vec::new()));
     }
     // On a copy, so that no open connection of this process spares the server its recovery.
-    let killed = crate::test_app::TestApp::empty().await;
-    std::fs::create_dir(killed.path("copy")).unwrap();
-    let mut database = <sqlx::SqliteConnection as sqlx::Connection>::connect(&format!(
-        "sqlite:{}",
-        app.path("data/earwitness.sqlite").display()
-    ))
-    .await
-    .unwrap();
-    sqlx::query("VACUUM INTO ?")
-        .bind(killed.path("copy/earwitness.sqlite").to_str())
-        .execute(&mut database)
-        .await
-        .unwrap();
+    app.run(&["backup", "saved"]);
+    app.run(&["restore", "saved", "--data", "copy"]);
 
     let mut acknowledged = Vec::new();
     for round in 0..100 {
-        let mut server =
-            killed.command(&["serve", "--port", "0", "--data", "copy"]).stdout(Stdio::piped()).spawn().unwrap();
-        let printed = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let client = Client::new(printed.rsplit(' ').next().unwrap());
+        let server = Server::start(&app, &["--data", "copy"]);
+        let client = server.client.clone();
         // One that is sure to be acknowledged, so that the kill comes in mid-traffic.
         let first = outboxes[0].0.events([json!({ "kind": "paste", "length": 1 })]);
         let address = format!("/api/v1{}/events", outboxes[0].0.page);
@@ -56,15 +40,14 @@ async fn killing_the_server_loses_and_doubles_no_acknowledged_event() {
         client.post::<()>(&address, &first).await.unwrap();
         acknowledged.extend(first);
         tokio::time::sleep(Duration::from_micros(round * 379 % 30_000)).await;
-        server.kill().unwrap();
-        server.wait().unwrap();
+        drop(server);
         for (worker, done, waiting) in tasks.join_all().await {
             acknowledged.extend(done);
             outboxes.push((worker, waiting));
         }
     }
 
-    let mut events = exported(&killed, "events.csv", &["--data", "copy"]);
+    let mut events = exported(&app, "events.csv", &["--data", "copy"]);
     events.retain(|event| event["kind"] == "paste");
     let unsure: Vec<_> =
         outboxes.iter().flat_map(|(_, batch)| batch).map(|event| event["id"].as_str().unwrap()).collect();

@@ -6,7 +6,7 @@ mod hits;
 mod recruiting;
 mod results;
 mod simulation;
-mod worker;
+pub mod worker;
 
 use crate::test_app::TestApp;
 use std::collections::HashMap;
