@@ -24,6 +24,8 @@ pub struct Probe {
 pub enum Trouble {
     #[error("browsers seek inexactly in a variable-bit-rate MP3, so hits may play several seconds off")]
     VariableBitRate,
+    #[error("it is several MP3s joined end to end, and a browser may go by the header of only the first")]
+    Joined,
     #[error("most browsers cannot play this kind of file")]
     Unplayable,
 }
@@ -146,24 +148,38 @@ fn describe(reader: &mut dyn FormatReader, signature: &str) -> Result<Probe, Pro
     let whole = *reader.media_info();
     let mut duration = length(whole.time_base, whole.duration).or(length(track.time_base, track.duration));
     // An MP3's header may only estimate its length, and need not say that the bit rate varies.
-    if format == container::FORMAT_ID_MP3 || duration.is_none() {
-        let (mut ticks, mut smallest, mut largest) = (0_u64, usize::MAX, 0);
+    let is_mp3 = format == container::FORMAT_ID_MP3;
+    if is_mp3 || duration.is_none() {
+        let tick = track.time_base.map_or(0.0, |it| f64::from(it.numer.get()) / f64::from(it.denom.get()));
+        let (mut seconds, mut smallest, mut largest) = (0.0, usize::MAX, 0);
         while let Ok(Some(packet)) = reader.next_packet() {
             if packet.track_id == track.id {
-                ticks = ticks.saturating_add(packet.dur.get());
+                let own_tick = mp3_sample_rate(&packet.data).filter(|_| is_mp3).map(|rate| 1.0 / f64::from(rate));
+                seconds += packet.dur.get() as f64 * own_tick.unwrap_or(tick);
                 (smallest, largest) = (smallest.min(packet.data.len()), largest.max(packet.data.len()));
             }
         }
         if largest == 0 {
             return Err(damaged("it has no sound"));
         }
-        duration = length(track.time_base, Some(Duration::new(ticks)));
         // At a constant rate, frames differ only by a byte of padding.
-        if format == container::FORMAT_ID_MP3 && largest - smallest > 1 {
+        if is_mp3 && largest - smallest > 1 {
             trouble = trouble.or(Some(Trouble::VariableBitRate));
         }
+        // Padding, or an estimate from the file's size, comes nowhere near this.
+        if is_mp3 && duration.is_some_and(|stated| seconds > 1.03 * stated.seconds() + 1.0) {
+            trouble = trouble.or(Some(Trouble::Joined));
+        }
+        duration = Millis::from_seconds(seconds).filter(|&length| length > Millis::ZERO);
     }
     Ok(Probe { video, mime, extension, duration, trouble })
+}
+
+/// From a frame's own header, since it changes where MP3s were joined. MPEG 2 halves it, and 2.5 again.
+fn mp3_sample_rate(frame: &[u8]) -> Option<u32> {
+    let &[_, version, rate, ..] = frame else { return None };
+    let halvings = [2, 0, 1, 0][usize::from(version >> 3 & 3)];
+    [44_100, 48_000, 32_000].get(usize::from(rate >> 2 & 3)).map(|rate| rate >> halvings)
 }
 
 fn length(base: Option<TimeBase>, ticks: Option<Duration>) -> Option<Millis> {

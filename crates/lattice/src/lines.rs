@@ -1,19 +1,18 @@
 //! Reads a line at a time, since an archive of lattices can be larger than memory.
 
 use crate::Malformed;
-use std::{
-    io::{BufRead, Read},
-    str::FromStr,
-};
+use std::{fmt::Display, io::BufRead, str::FromStr};
 
-const LONGEST_LINE: u64 = 16 << 20;
+const LONGEST_LINE: usize = 16 << 20;
 /// Links, or nodes, in one lattice. An unpruned hour of speech has about ten million links.
 const MOST_PARTS: usize = 30_000_000;
 
 pub(crate) struct Lines<R> {
     source: R,
-    buffer: String,
+    buffer: Vec<u8>,
     number: usize,
+    /// The last line ended in a carriage return, so a line feed that comes next belongs to it.
+    after_return: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -25,21 +24,41 @@ pub(crate) struct Line<'a> {
 
 impl<R: BufRead> Lines<R> {
     pub fn new(source: R) -> Self {
-        Self { source, buffer: String::new(), number: 0 }
+        Self { source, buffer: Vec::new(), number: 0, after_return: false }
     }
 
+    /// A line ends in LF, CRLF or CR.
     pub fn advance(&mut self) -> Result<Option<Line<'_>>, Malformed> {
         self.buffer.clear();
         self.number += 1;
-        match (&mut self.source).take(LONGEST_LINE).read_line(&mut self.buffer) {
-            Ok(0) => Ok(None),
-            Ok(read) if read as u64 == LONGEST_LINE => Err(Malformed::at(self.number, "the line is over 16 MB long")),
-            Ok(_) => {
-                let text = self.buffer.strip_prefix('\u{feff}').unwrap_or(&self.buffer);
-                Ok(Some(Line { text: text.trim_ascii(), number: self.number }))
+        let number = self.number;
+        let unreadable =
+            |error: &dyn Display| Malformed::at(number, format!("the file cannot be read as UTF-8 text: {error}"));
+        loop {
+            let ready = self.source.fill_buf().map_err(|error| unreadable(&error))?;
+            match ready {
+                [] if self.buffer.is_empty() => return Ok(None),
+                [] => break,
+                [first, ..] if std::mem::take(&mut self.after_return) && *first == b'\n' => {
+                    self.source.consume(1);
+                    continue;
+                }
+                _ => {}
             }
-            Err(error) => Err(Malformed::at(self.number, format!("the file cannot be read as UTF-8 text: {error}"))),
+            let end = memchr::memchr2(b'\n', b'\r', ready);
+            let taken = end.map_or(ready.len(), |end| end + 1);
+            if self.buffer.len() + taken > LONGEST_LINE {
+                return Err(Malformed::at(number, "the line is over 16 MB long"));
+            }
+            self.buffer.extend(&ready[..taken]);
+            self.after_return = ready[taken - 1] == b'\r';
+            self.source.consume(taken);
+            if end.is_some() {
+                break;
+            }
         }
+        let text = str::from_utf8(&self.buffer).map_err(|error| unreadable(&error))?;
+        Ok(Some(Line { text: text.strip_prefix('\u{feff}').unwrap_or(text).trim_ascii(), number }))
     }
 }
 

@@ -76,7 +76,7 @@ impl Companions {
     /// Whether a file is one of these, and so no transcript.
     pub fn holds(&self, path: &Path, head: &[u8]) -> bool {
         let named = [&self.options.words, &self.options.segments].iter().any(|it| it.as_deref() == Some(path));
-        let whole_lines = &head[..head.iter().rposition(|&byte| byte == b'\n').unwrap_or(head.len())];
+        let whole_lines = &head[..head.iter().rposition(|byte| b"\r\n".contains(byte)).unwrap_or(head.len())];
         named && !path.ends_with(WORDS)
             || path.ends_with(WORDS) && Symbols::read(whole_lines).is_ok()
             || path.ends_with(SEGMENTS)

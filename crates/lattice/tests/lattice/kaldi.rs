@@ -22,6 +22,21 @@ fn times_are_counts_of_ids_and_final_weights_count() {
 }
 
 #[test]
+fn any_line_end_reads_alike_wherever_the_buffer_ends() {
+    let best = |text: &str, buffer| {
+        let source = std::io::BufReader::with_capacity(buffer, text.as_bytes());
+        let lattices = Archive::new(source, None, Settings::default()).map(|it| it.unwrap().lattice);
+        lattices
+            .map(|it| it.map(|lattice| best_path(&lattice.unwrap())).map_err(|error| error.line))
+            .collect::<Vec<_>>()
+    };
+    for (end, buffer) in [("\n", 1), ("\r\n", 1), ("\r\n", 64), ("\r", 1), ("\r", 64)] {
+        let text = "u\n0 1 old 0,0,1\n1 2 mill 0,0,1\n2\n\nv\n0 1 bad 0,x,1\n1\n".replace('\n', end);
+        assert_eq!(best(&text, buffer), [Ok("old mill".into()), Err(7)], "{end:?}");
+    }
+}
+
+#[test]
 fn words_may_be_written_out() {
     let lattice = read("u\n0 1 in 0,0,1\n1 2 1942 0,0,1\n2\n").remove(0).unwrap().unwrap();
     assert_eq!(best_path(&lattice), "in 1942");
