@@ -11,6 +11,7 @@ mod page;
 mod session;
 mod staff;
 mod studies;
+mod table;
 mod worker;
 
 pub use failure::explain;

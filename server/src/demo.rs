@@ -5,9 +5,7 @@ use anyhow::{Context, Result, ensure};
 use model::{CollectionId, LayerName};
 use rust_embed::Embed;
 use serde::Deserialize;
-use service::{
-    Role, Service, Viewer, assignments::Kind, collections::LayerKind, import::ImportRequest, studies::Opening,
-};
+use service::{Role, Service, Viewer, collections::LayerKind, import::ImportRequest, studies::Opening};
 use std::{fs, path::Path};
 
 pub const ID: &str = "demo";
@@ -85,7 +83,7 @@ pub async fn install(service: &Service) -> Result<String> {
 pub async fn rehearse(service: Service, hits: u32) {
     let rehearse = async {
         let id = ID.parse()?;
-        if service.live(&Viewer::command_line(), &id, Kind::Simulated).await?.hits.is_empty() {
+        if !service.is_rehearsed(&Viewer::command_line(), &id).await? {
             simulate::run(&service, &id, &Crowd { hits: Some(hits), at_once: 8, ..Crowd::default() }, None).await?;
         }
         anyhow::Ok(())

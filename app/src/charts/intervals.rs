@@ -8,16 +8,11 @@ use super::{
     text_width,
 };
 use leptos::prelude::*;
+use study::stats::Estimate;
 
 const RIGHT: f64 = WIDTH - 30.0;
 const LINE: f64 = 13.0;
 const PADDING: f64 = 8.0;
-
-#[derive(Clone, Copy)]
-pub struct Estimate {
-    pub value: f64,
-    pub interval: Option<(f64, f64)>,
-}
 
 pub struct IntervalRow {
     pub label: String,
@@ -55,7 +50,7 @@ pub fn IntervalChart(
     let drawn = rows.iter().zip(labels).enumerate().map(|(number, (row, label))| {
         let from = top + height * number as f64;
         let marks = row.estimates.iter().zip(PALETTE.iter().cycle()).enumerate().filter_map(|(nth, (estimate, &colour))| {
-            let (Estimate { value, interval }, y) = ((*estimate)?, from + PADDING + LINE * (nth as f64 + 0.5));
+            let (Estimate { value, interval, .. }, y) = ((*estimate)?, from + PADDING + LINE * (nth as f64 + 0.5));
             let whisker = |(low, high)| view! { <line x1=across(low) x2=across(high) y1=y y2=y stroke=colour stroke-width="2" /> };
             Some(view! { {interval.map(whisker)}<circle cx=across(value) cy=y r="4.5" fill=colour /> })
         });

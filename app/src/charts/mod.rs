@@ -6,7 +6,7 @@ mod lines;
 mod stacked;
 
 pub use axis::{Axis, Rule};
-pub use intervals::{Estimate, IntervalChart, IntervalRow};
+pub use intervals::{IntervalChart, IntervalRow};
 pub use lines::{Line, LineChart};
 pub use stacked::{Bar, StackedBars};
 

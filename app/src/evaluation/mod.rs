@@ -4,7 +4,6 @@ mod comparison;
 mod curves;
 mod form;
 mod results;
-mod table;
 
 use crate::{
     Site, Visit,

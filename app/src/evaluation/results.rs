@@ -1,13 +1,13 @@
 //! An evaluation's figures: the paper's Table 1 and Figure 1, and what lies behind them.
 
-use super::{
-    comparison, curves,
-    table::{cell, fixed, names, table},
-};
-use crate::charts::{Estimate, IntervalChart, IntervalRow, Rule};
+use super::{comparison, curves};
+use crate::charts::{IntervalChart, IntervalRow, Rule};
+use crate::table::{cell, fixed, names, table};
 use leptos::prelude::*;
 use model::{CollectionId, links, search::counted, sentence};
-use service::evaluation::{Evaluation, Interval, LayerEvaluation, Scores, USEFUL_ATWV};
+use service::evaluation::{Evaluation, LayerEvaluation, Scores, USEFUL_ATWV};
+use service::studies::recognition;
+use study::stats::Estimate;
 
 pub fn useful_line() -> Rule {
     Rule { value: USEFUL_ATWV, label: "useful".into() }
@@ -24,10 +24,10 @@ pub fn view(collection: &CollectionId, evaluation: &Evaluation) -> AnyView {
         {summary(evaluation)}
         <ul class="note">{notes}</ul>
         <h2>"Word errors"</h2>
-        {by_group(layers, "Word error rate, %", None, |it| (it.wer, it.wer_interval, 100.0), Scores::wer_text)}
+        {by_group(layers, "Word error rate, %", None, |it| Some(recognition(it).wer?.times(100.0)), Scores::wer_text)}
         {has_keywords.then(|| view! {
             <h2>"Keyword search"</h2>
-            {by_group(layers, "ATWV", Some(useful_line()), |it| (it.keywords.atwv, it.atwv_interval, 1.0), Scores::atwv_text)}
+            {by_group(layers, "ATWV", Some(useful_line()), |it| recognition(it).atwv, Scores::atwv_text)}
             {curves::view(layers)}
         })}
         <h2>"Mistakes"</h2>
@@ -60,14 +60,11 @@ fn summary(Evaluation { reference, layers, .. }: &Evaluation) -> AnyView {
     .into_any()
 }
 
-/// A value, its interval, and the scale at which to show them.
-type Measured = (Option<f64>, Option<Interval>, f64);
-
 fn by_group(
     layers: &[LayerEvaluation],
     name: &str,
     rule: Option<Rule>,
-    measure: fn(&Scores) -> Measured,
+    measure: fn(&Scores) -> Option<Estimate>,
     text: fn(&Scores) -> String,
 ) -> AnyView {
     let mut groups = vec![("All".to_owned(), layers.iter().map(|it| &it.assessment.overall).collect::<Vec<_>>())];
@@ -77,13 +74,9 @@ fn by_group(
             layers.iter().map(|it| &it.assessment.groups[at].scores).collect(),
         ));
     }
-    let estimate = |scores: &&Scores| {
-        let (value, interval, scale) = measure(scores);
-        Some(Estimate { value: value? * scale, interval: interval.map(|it| (it.low * scale, it.high * scale)) })
-    };
     let row = |(label, scores): &(String, Vec<&Scores>)| IntervalRow {
         label: label.clone(),
-        estimates: scores.iter().map(estimate).collect(),
+        estimates: scores.iter().map(|it| measure(it)).collect(),
     };
     let (rows, series): (Vec<_>, Vec<_>) =
         (groups.iter().map(row).collect(), layers.iter().map(|it| it.layer.label()).collect());
@@ -109,7 +102,7 @@ fn mistakes(
         let search = [("layer", evaluation.reference.name.as_str()), ("q", &format!("\"{}\"", it.name))];
         let link = view! { <a href=links::with(links::collection(collection), search)>{it.name.clone()}</a> };
         vec![
-            link.into_any(),
+            link.into_any().into(),
             cell(it.heard_as.as_deref().unwrap_or("–")),
             cell(format!("{} of {}", it.missed, it.said)),
         ]
@@ -133,7 +126,7 @@ fn recordings(collection: &CollectionId, Evaluation { reference, layers, .. }: &
             let address = comparison::address(collection, &recording.id, &reference.name, &layer.name);
             let purpose = format!(" compare {} in {}", recording.id, layer.name);
             let wer = fixed(assessment.recordings[at].wer.map(|wer| 100.0 * wer), 1);
-            view! { <a href=address>{wer}<span class="unseen">{purpose}</span></a> }.into_any()
+            view! { <a href=address>{wer.content}<span class="unseen">{purpose}</span></a> }.into_any().into()
         });
         [cell(&recording.id), cell(recording.tally.words)].into_iter().chain(links).collect()
     });

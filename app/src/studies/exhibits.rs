@@ -1,9 +1,12 @@
 //! Draws a report's tables and charts.
 
-use crate::charts::{Axis, Bar, Estimate, IntervalChart, IntervalRow, Line, LineChart, Rule, StackedBars};
-use crate::page::textarea_text;
+use crate::charts::{Axis, Bar, IntervalChart, IntervalRow, Line, LineChart, Rule, StackedBars};
+use crate::{page::textarea_text, table};
 use leptos::prelude::*;
-use study::report::{Cell, Chart, Exhibit, Section, Table};
+use study::{
+    report::{Cell, Chart, Exhibit, Section, Table},
+    stats::Estimate,
+};
 
 pub fn chart(Exhibit { title, chart, .. }: &Exhibit) -> Option<AnyView> {
     let title = title.clone();
@@ -14,10 +17,7 @@ pub fn chart(Exhibit { title, chart, .. }: &Exhibit) -> Option<AnyView> {
             view! { <StackedBars title axis=*axis series=series.clone() bars /> }.into_any()
         }
         Chart::Intervals { axis, shown, series, rows, rule } => {
-            let scale = |it: study::stats::Estimate| Estimate {
-                value: shown.scaled(it.value),
-                interval: it.interval.map(|(low, high)| (shown.scaled(low), shown.scaled(high))),
-            };
+            let scale = |it: Estimate| it.times(shown.scaled(1.0));
             let rows = rows.iter().filter(|(_, estimates)| estimates.iter().any(Option::is_some));
             let rows = rows.map(|(label, estimates)| IntervalRow {
                 label: label.clone(),
@@ -43,25 +43,13 @@ pub fn chart(Exhibit { title, chart, .. }: &Exhibit) -> Option<AnyView> {
 }
 
 fn table(title: &str, table: &Table) -> AnyView {
-    let is_text = |column: usize| table.rows.first().is_some_and(|row| matches!(row[column], Cell::Text(_)));
-    let headings = table
-        .headings
-        .iter()
-        .enumerate()
-        .map(|(at, name)| view! { <th scope="col" class:text=is_text(at)>{name.clone()}</th> });
-    let rows = table.rows.iter().map(|row| {
-        let cells = row.iter().enumerate().skip(1).map(|(at, cell)| {
-            let (figure, interval) = cell.pieces();
-            view! { <td class:text=is_text(at)>{figure}{interval.map(|interval| view! { " "<small>{interval}</small> })}</td> }
-        });
-        view! { <tr><th scope="row">{row[0].to_string()}</th>{cells.collect_view()}</tr> }
-    });
-    view! {
-        <div class="table" tabindex="0" role="group" aria-label=format!("{title}, as a table")>
-            <table><thead><tr>{headings.collect_view()}</tr></thead><tbody>{rows.collect_view()}</tbody></table>
-        </div>
-    }
-    .into_any()
+    let drawn = |cell: &Cell| {
+        let (figure, interval) = cell.pieces();
+        let content = (figure, interval.map(|interval| view! { " "<small>{interval}</small> })).into_any();
+        table::Cell { class: matches!(cell, Cell::Text(_)).then_some("text"), ..content.into() }
+    };
+    let rows = table.rows.iter().map(|row| row.iter().map(drawn).collect());
+    table::uncaptioned(format!("{title}, as a table"), table.headings.clone(), rows)
 }
 
 /// `download` gives the address of a file by its name, where there is a server to ask.

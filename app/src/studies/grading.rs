@@ -98,7 +98,7 @@ fn form(here: &str, question: &Question, it: &ToGrade) -> AnyView {
             <input type="hidden" name="answer" value=it.key.0.clone() />
             <h2>{question.text.clone()}</h2>
             <div class="sides">
-                <div><h3>{format!("The answer, given {}", counted(it.times_given() as u64, "time"))}</h3><p class="prose">{it.answer.text.clone()}</p><ul>{cited.collect_view()}</ul></div>
+                <div><h3>{format!("The answer, given {}", counted(it.times_given as u64, "time"))}</h3><p class="prose">{it.answer.text.clone()}</p><ul>{cited.collect_view()}</ul></div>
                 <div><h3>{if question.kind() == QuestionKind::Multi { "The key: all of" } else { "The key" }}</h3><ul>{key.collect_view()}</ul></div>
             </div>
             <fieldset class="choices"><legend>"Arrow keys choose; Enter grades."</legend>{grades}</fieldset>

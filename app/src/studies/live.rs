@@ -1,7 +1,10 @@
 //! A running study: each cell's fill, who is at work, and who drops out where.
 
 use super::tabs::StudyVisit;
-use crate::page::Answer;
+use crate::{
+    page::Answer,
+    table::{self, cell, table},
+};
 use axum::{
     extract::Query,
     http::header,
@@ -24,16 +27,15 @@ pub struct Options {
 
 pub async fn page(visit: StudyVisit, Query(Options { refresh }): Query<Options>) -> Answer<impl IntoResponse> {
     let StudyVisit { service, viewer, study, id, pilot } = &visit;
-    let simulated = service.live(viewer, id, Kind::Simulated).await?;
-    let hint =
-        (!pilot && !simulated.hits.is_empty()).then(|| links::with(links::study(id) + "/report", [("pilot", "1")]));
+    let rehearsed = service.is_rehearsed(viewer, id).await?;
+    let hint = (!pilot && rehearsed).then(|| links::with(links::study(id) + "/report", [("pilot", "1")]));
     let mut groups = vec![(
         pilot.then_some("Pilots"),
         service.live(viewer, id, if *pilot { Kind::Pilot } else { Kind::Real }).await?,
     )];
-    if *pilot && !simulated.hits.is_empty() {
+    if *pilot && rehearsed {
         groups.retain(|(_, live)| !live.hits.is_empty());
-        groups.push((Some("Simulated workers"), simulated));
+        groups.push((Some("Simulated workers"), service.live(viewer, id, Kind::Simulated).await?));
     }
     let (toggle, name) = match refresh {
         Some(_) => (visit.address(""), "Stop updating"),
@@ -72,27 +74,25 @@ fn totals(design: &Design, live: &Live) -> AnyView {
 }
 
 fn fill(design: &Design, live: &Live) -> AnyView {
-    let cell = |Cell { usable, under_way, lacking }: &Cell| {
+    let filled = |Cell { usable, under_way, lacking }: &Cell| {
         let positions: Vec<_> =
             (2..).zip(usable).map(|(position, count)| format!("{count} at position {position}")).collect();
         let more = if *under_way > 0 { format!(" +{under_way}") } else { String::new() };
-        let tick = if *lacking == 0 { " ✓" } else { "" };
-        view! { <td class:full={*lacking == 0} title=positions.join(", ")>{format!("{}{more}{tick}", usable.iter().sum::<u32>())}</td> }
+        let (tick, class) = if *lacking == 0 { (" ✓", "fill full") } else { ("", "fill") };
+        let count = cell(format!("{}{more}{tick}", usable.iter().sum::<u32>()));
+        table::Cell { class: Some(class), title: Some(positions.join(", ")), ..count }
     };
     let rows = design.scored().zip(&live.cells).map(|(question, cells)| {
-        view! { <tr><th scope="row" title=question.text.clone()>{question.id.to_string()}</th>{cells.iter().map(cell).collect_view()}</tr> }
+        let name = table::Cell { title: Some(question.text.clone()), ..cell(&question.id) };
+        [name].into_iter().chain(cells.iter().map(filled)).collect()
     });
-    let names = design.conditions.iter().map(|condition| view! { <th scope="col">{condition.name.clone()}</th> });
-    view! {
-        <div class="table" tabindex="0">
-            <table class="fill">
-                <caption>{format!("Usable answers in each cell, of the {} wanted. Those under way follow a plus.", design.answers_per_cell)}</caption>
-                <thead><tr><th scope="col">"Question"</th>{names.collect_view()}</tr></thead>
-                <tbody>{rows.collect_view()}</tbody>
-            </table>
-        </div>
-    }
-    .into_any()
+    let wanted = design.answers_per_cell;
+    let heading = ["Question".into()].into_iter().chain(design.conditions.iter().map(|it| it.name.clone()));
+    table(
+        format!("Usable answers in each cell, of the {wanted} wanted. Those under way follow a plus."),
+        heading.collect(),
+        rows,
+    )
 }
 
 fn drop_out(design: &Design, Live { hits, withdrawn, .. }: &Live) -> AnyView {
@@ -117,18 +117,9 @@ fn drop_out(design: &Design, Live { hits, withdrawn, .. }: &Live) -> AnyView {
     columns.push(("Excluded".into(), Box::new(HitRecord::is_excluded)));
     let rows = design.conditions.iter().map(|condition| {
         let own: Vec<_> = hits.iter().filter(|hit| hit.condition.as_ref() == Some(&condition.name)).collect();
-        let counts = columns.iter().map(|(_, test)| view! { <td>{own.iter().filter(|hit| test(hit)).count()}</td> });
-        view! { <tr><th scope="row">{condition.name.clone()}</th>{counts.collect_view()}</tr> }
+        let counts = columns.iter().map(|(_, test)| cell(own.iter().filter(|hit| test(hit)).count()));
+        [cell(&condition.name)].into_iter().chain(counts).collect()
     });
-    let names = columns.iter().map(|(name, _)| view! { <th scope="col">{name.clone()}</th> });
-    view! {
-        <div class="table" tabindex="0">
-            <table>
-                <caption>{format!("HITs and drop-out. Withdrawn, and so in no condition: {withdrawn}.")}</caption>
-                <thead><tr><th scope="col">"Condition"</th>{names.collect_view()}</tr></thead>
-                <tbody>{rows.collect_view()}</tbody>
-            </table>
-        </div>
-    }
-    .into_any()
+    let heading = ["Condition".into()].into_iter().chain(columns.iter().map(|(name, _)| name.clone()));
+    table(format!("HITs and drop-out. Withdrawn, and so in no condition: {withdrawn}."), heading.collect(), rows)
 }

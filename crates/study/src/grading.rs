@@ -16,7 +16,11 @@ impl AnswerKey {
         for (name, text) in [(question.as_str(), &answer.text)].into_iter().chain(cited) {
             hasher.update(format!("{name}\n{}\n", plain_words(text).join(" ")).as_bytes());
         }
-        Self(hasher.finalize().to_hex()[..24].to_owned())
+        Self(format!("{question}-{}", &hasher.finalize().to_hex()[..24]))
+    }
+
+    pub fn question(&self) -> &str {
+        self.0.rsplit_once('-').unwrap_or_default().0
     }
 }
 

@@ -1,5 +1,7 @@
 //! Columns of figures for a terminal.
 
+pub use study::report::fixed;
+
 use std::io::{self, Write};
 
 /// The first `labels` columns are set to the left, and the rest to the right.
@@ -19,10 +21,6 @@ pub fn write(
         writeln!(out, "{}", row.iter().zip(&widths).enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end())?;
     }
     Ok(())
-}
-
-pub fn fixed(value: Option<f64>, places: usize) -> String {
-    value.map_or_else(|| "–".into(), |value| format!("{value:.places$}"))
 }
 
 pub fn percent(fraction: Option<f64>) -> String {

@@ -12,7 +12,7 @@ mod turns;
 mod withdrawal;
 mod workbench;
 
-pub(crate) use admission::{fill, hits_charged};
+pub(crate) use admission::{fills, hits_charged};
 pub use entry::{Entry, Kind};
 pub use progress::Finish;
 pub use stage::{Farewell, Stage};

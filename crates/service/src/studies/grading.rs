@@ -19,18 +19,28 @@ pub struct ToGrade {
     /// Its place in the design.
     pub question: usize,
     pub answer: Answer,
-    /// The HIT and position of each trial that gave it.
-    trials: Vec<(i64, u32)>,
+    pub times_given: usize,
     pub suggested: Outcome,
     /// The viewer's.
     pub grade: Option<Outcome>,
     pub disputed: bool,
 }
 
-impl ToGrade {
-    pub fn times_given(&self) -> usize {
-        self.trials.len()
-    }
+/// The HIT, position, question and answer of each trial to grade, or of those that had `only` one question.
+async fn given(
+    db: &mut SqliteConnection,
+    study: &Study,
+    pilot: bool,
+    only: Option<&str>,
+) -> Result<Vec<(i64, u32, QuestionId, Answer)>> {
+    let rows = sqlx::query_scalar(
+        "SELECT json_group_array(json_array(a.key, position, question, json(answer)))
+         FROM assignment a JOIN trial t ON t.assignment = a.key
+         WHERE a.study = ? AND a.pilot = ? AND question = coalesce(?, question)
+             AND a.include IS NOT false AND position > 1 AND ending IN ('answered', 'found_only')",
+    );
+    let Json(rows) = rows.bind(study.key).bind(pilot).bind(only).fetch_one(db).await?;
+    Ok(rows)
 }
 
 pub(super) async fn load(db: &mut SqliteConnection, study: &Study, pilot: bool) -> Result<Grades> {
@@ -65,24 +75,17 @@ impl Service {
             .collect())
     }
 
+    async fn gradable_study(&self, viewer: &Viewer, id: &StudyId) -> Result<Arc<Study>> {
+        self.gradable_studies(viewer).await?.into_iter().find(|study| &study.design.id == id).ok_or_else(|| no_such(id))
+    }
+
     /// The answers to scored questions, in HITs that are included.
     pub async fn grading(&self, viewer: &Viewer, id: &StudyId, pilot: bool) -> Result<Grading> {
-        let study = self
-            .gradable_studies(viewer)
-            .await?
-            .into_iter()
-            .find(|study| &study.design.id == id)
-            .ok_or_else(|| no_such(id))?;
+        let study = self.gradable_study(viewer, id).await?;
         let mut db = self.database.read().begin().await?;
-        let grades = load(&mut db, &study, pilot).await?;
-        let rows = sqlx::query_scalar(
-            "SELECT json_group_array(json_array(a.key, position, question, json(answer))) FROM assignment a JOIN trial t ON t.assignment = a.key
-             WHERE a.study = ? AND a.pilot = ? AND a.include IS NOT false AND position > 1 AND ending IN ('answered', 'found_only')",
-        );
-        let Json::<Vec<(i64, u32, QuestionId, Answer)>>(rows) =
-            rows.bind(study.key).bind(pilot).fetch_one(&mut *db).await?;
+        let (grades, rows) = (load(&mut db, &study, pilot).await?, given(&mut db, &study, pilot, None).await?);
         let mut answers = BTreeMap::new();
-        for (hit, position, id, answer) in rows {
+        for (_, _, id, answer) in rows {
             let Some(question) = study.design.questions.iter().position(|question| question.id == id) else { continue };
             let key = AnswerKey::new(&id, &answer);
             let entry = answers.entry((question, key.clone())).or_insert_with(|| {
@@ -91,9 +94,9 @@ impl Service {
                     verdicts.iter().find(|(grader, _)| matches!(viewer, Viewer::Staff(staff) if staff.name == *grader));
                 let disputed = verdicts.iter().any(|(_, outcome)| *outcome != verdicts[0].1);
                 let suggested = study::suggest(&study.design.questions[question], &answer);
-                ToGrade { grade: own.map(|own| own.1), disputed, key, question, answer, trials: Vec::new(), suggested }
+                ToGrade { grade: own.map(|own| own.1), disputed, key, question, answer, times_given: 0, suggested }
             });
-            entry.trials.push((hit, position));
+            entry.times_given += 1;
         }
         Ok(Grading { answers: answers.into_values().collect(), agreement: grades.agreement(), study })
     }
@@ -107,9 +110,14 @@ impl Service {
         answer: &AnswerKey,
         outcome: Outcome,
     ) -> Result<()> {
-        let answers = self.grading(viewer, id, pilot).await?.answers;
-        let gone = || Error::Conflict("that answer has been excluded or withdrawn, and needs no grade".into());
-        let trials = &answers.iter().find(|it| &it.key == answer).ok_or_else(gone)?.trials;
+        let (study, mut db) = (self.gradable_study(viewer, id).await?, self.database.read().acquire().await?);
+        let rivals = given(&mut db, &study, pilot, Some(answer.question())).await?.into_iter();
+        drop(db);
+        let same = rivals.filter(|(_, _, question, given)| AnswerKey::new(question, given) == *answer);
+        let trials: Vec<_> = same.map(|(hit, position, ..)| (hit, position)).collect();
+        if trials.is_empty() {
+            return Err(Error::Conflict("that answer has been excluded or withdrawn, and needs no grade".into()));
+        }
         let grader = if let Viewer::Staff(staff) = viewer { staff.account } else { None };
         if grader.is_none() || !Outcome::GRADES.contains(&outcome) {
             return Err(Error::Invalid(

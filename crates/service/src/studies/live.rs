@@ -3,7 +3,7 @@
 use super::{HitRecord, hits};
 use crate::{
     Result, Service, Viewer,
-    assignments::{Kind, fill, hits_charged},
+    assignments::{Kind, fills, hits_charged},
 };
 use model::StudyId;
 use study::Money;
@@ -27,12 +27,19 @@ pub struct Cell {
 }
 
 impl Service {
+    /// Whether simulated workers have been through it.
+    pub async fn is_rehearsed(&self, viewer: &Viewer, id: &StudyId) -> Result<bool> {
+        let any = sqlx::query(
+            "SELECT 1 FROM assignment WHERE study = ? AND kind = 'simulated' AND condition NOTNULL LIMIT 1",
+        );
+        Ok(any.bind(self.study(viewer, id).await?.key).fetch_optional(self.database.read()).await?.is_some())
+    }
+
     pub async fn live(&self, viewer: &Viewer, id: &StudyId, kind: Kind) -> Result<Live> {
         let study = self.study(viewer, id).await?;
         let design = &study.design;
         let mut snapshot = self.database.read().begin().await?;
-        let (usable, claimed) =
-            (fill(&mut snapshot, &study, kind, false).await?, fill(&mut snapshot, &study, kind, true).await?);
+        let [usable, claimed] = fills(&mut snapshot, &study, kind).await?;
         let cells = design.scored().map(|question| {
             let cells = design.conditions.iter().map(|condition| {
                 let [done, all] = [&usable, &claimed].map(|fill| fill.counts(design, condition, question).split_off(1));

@@ -31,6 +31,7 @@ pub use opening::Opening;
 pub(crate) use opening::require_no_leak;
 pub use payment::Settlement;
 pub use question_sheet::{read_design, read_questions};
+pub use recognition::recognition;
 pub use report::{Report, ReportOptions};
 pub use review::{PastDecision, Replay};
 pub use trials::WorkedHit;

@@ -22,7 +22,8 @@ struct Measured {
     notes: Vec<String>,
 }
 
-fn recognition(scores: &Scores) -> Recognition {
+/// The recogniser's figures, in the form that every other estimate has.
+pub fn recognition(scores: &Scores) -> Recognition {
     let estimate = |value: Option<f64>, interval: Option<Interval>, n: usize| {
         value.map(|value| Estimate { value, interval: interval.map(|it| (it.low, it.high)), n })
     };

@@ -39,18 +39,18 @@ impl Service {
         if more > MOST_LINKS_AT_ONCE {
             return Err(Error::Invalid(format!("at most {MOST_LINKS_AT_ONCE} links can be made at once")));
         }
-        let secrets: Vec<String> = (0..more).map(|_| uuid::Uuid::new_v4().simple().to_string()).collect();
-        let mut write = self.database.write().await?;
-        let unused: Vec<String> = sqlx::query_scalar(
-            "INSERT INTO one_use_link SELECT value, ?1 FROM json_each(?2);
-             SELECT secret FROM one_use_link WHERE study = ?1
-                 AND NOT EXISTS (SELECT 1 FROM assignment WHERE link = secret) ORDER BY rowid",
-        )
-        .bind(study)
-        .bind(Json(secrets))
-        .fetch_all(&mut *write)
-        .await?;
-        write.commit().await?;
+        if more > 0 {
+            let secrets: Vec<String> = (0..more).map(|_| uuid::Uuid::new_v4().simple().to_string()).collect();
+            let mut write = self.database.write().await?;
+            let add = sqlx::query("INSERT INTO one_use_link SELECT value, ? FROM json_each(?)");
+            add.bind(study).bind(Json(secrets)).execute(&mut *write).await?;
+            write.commit().await?;
+        }
+        let unused = sqlx::query_scalar(
+            "SELECT json_group_array(secret ORDER BY rowid) FROM one_use_link
+             WHERE study = ? AND NOT EXISTS (SELECT 1 FROM assignment WHERE link = secret)",
+        );
+        let Json::<Vec<String>>(unused) = unused.bind(study).fetch_one(self.database.read()).await?;
         Ok(unused.iter().map(|secret| links::with(links::take(id), [("link", &**secret)])).collect())
     }
 

@@ -28,6 +28,7 @@ pub struct Condition {
 
 impl Default for Condition {
     fn default() -> Self {
+        let Aids { rule, inflections, sound_alikes, completions, confidence_control, index_segments } = Aids::PAPER;
         Self {
             name: String::new(),
             layer: None,
@@ -35,12 +36,12 @@ impl Default for Condition {
             keyword_search: None,
             metadata_search: false,
             transcripts: None,
-            rule: Rule::Paper,
-            inflections: false,
-            sound_alikes: false,
-            completions: false,
-            confidence_control: false,
-            index_segments: false,
+            rule,
+            inflections,
+            sound_alikes,
+            completions,
+            confidence_control,
+            index_segments,
         }
     }
 }

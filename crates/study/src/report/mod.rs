@@ -4,7 +4,7 @@ mod behaviour;
 mod outcomes;
 mod table;
 
-pub use table::{Cell, KEY, Shown, Table, csv_text, inert};
+pub use table::{Cell, KEY, Shown, Table, csv_text, fixed, inert};
 
 use crate::{
     analysis::{Analysis, Group, Measure},

@@ -78,6 +78,11 @@ impl fmt::Display for Cell {
     }
 }
 
+/// A dash where there is no figure.
+pub fn fixed(value: Option<f64>, places: usize) -> String {
+    value.map_or_else(|| "–".into(), |value| format!("{value:.places$}"))
+}
+
 /// Puts an apostrophe before text that a spreadsheet would run as a formula, and before text that
 /// starts with one, so that dropping a first apostrophe always gives the original.
 pub fn inert(cell: &str) -> Cow<'_, str> {

@@ -31,6 +31,17 @@ pub struct Estimate {
     pub n: usize,
 }
 
+impl Estimate {
+    /// In another unit.
+    pub fn times(self, factor: f64) -> Self {
+        Self {
+            value: self.value * factor,
+            interval: self.interval.map(|(low, high)| (low * factor, high * factor)),
+            ..self
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Fit {
     pub value: f64,

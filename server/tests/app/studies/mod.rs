@@ -3,6 +3,7 @@ mod designing;
 mod durability;
 mod ethics;
 mod hits;
+mod options;
 mod recruiting;
 mod results;
 mod simulation;
