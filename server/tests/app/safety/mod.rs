@@ -6,6 +6,7 @@ mod damage;
 mod disks;
 mod formats;
 mod kills;
+mod proxy;
 mod serving;
 
 use crate::{studies::exported, test_app::TestApp};
