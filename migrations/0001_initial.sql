@@ -9,7 +9,21 @@ CREATE TABLE collection (
     title TEXT NOT NULL,
     description TEXT NOT NULL DEFAULT '',
     published INTEGER NOT NULL DEFAULT 0,
-    primary_layer INTEGER REFERENCES layer
+    primary_layer INTEGER REFERENCES layer,
+    -- When what the public sees of all its recordings last changed. Harvesters ask.
+    changed_at INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+-- The metadata fields that a collection's recordings have had.
+CREATE TABLE field (
+    key INTEGER PRIMARY KEY,
+    collection INTEGER NOT NULL REFERENCES collection,
+    name TEXT NOT NULL COLLATE NOCASE,
+    -- Here, and on layers and recordings, null is private until a librarian publishes or decides.
+    public INTEGER,
+    -- Whether workers may see it.
+    cleared INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (collection, name)
 ) STRICT;
 
 CREATE TABLE layer (
@@ -17,6 +31,7 @@ CREATE TABLE layer (
     collection INTEGER NOT NULL REFERENCES collection,
     name TEXT NOT NULL,
     kind TEXT NOT NULL CHECK (kind IN ('human', 'machine', 'simulated', 'unstated')),
+    public INTEGER,
     UNIQUE (collection, name)
 ) STRICT;
 
@@ -28,6 +43,16 @@ CREATE TABLE recording (
     description INTEGER REFERENCES description,
     -- JSON: what one import must remember for the next, such as where its media came from.
     import_notes TEXT,
+    -- JSON: the fields that staff have edited, and whether the index. An import leaves those alone.
+    edited TEXT NOT NULL DEFAULT '{}',
+    -- JSON: when its record, transcript and media are open to the public, and what may be downloaded.
+    release TEXT,
+    -- Whether workers may be given it.
+    cleared INTEGER NOT NULL DEFAULT 0,
+    taken_down_at INTEGER,
+    -- Its timeline may have moved under its seals, so it is withheld until a librarian confirms them.
+    unconfirmed INTEGER NOT NULL DEFAULT 0,
+    changed_at INTEGER NOT NULL DEFAULT 0,
     UNIQUE (collection, id)
 ) STRICT;
 
@@ -40,10 +65,12 @@ CREATE TABLE description (
     -- Its index, as a JSON list.
     topics TEXT NOT NULL DEFAULT '[]'
 ) STRICT;
+CREATE INDEX description_by_recording ON description (recording);
 
--- The rowid is the description's key. The text is already tokenised, so this only splits at spaces.
+-- A row for each title, field and index entry, since each is shown or hidden by itself. The rowid says
+-- which, of which description. The text is already tokenised, so this only splits at spaces.
 CREATE VIRTUAL TABLE description_text USING fts5 (
-    tokens, topics, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '''.'"
+    tokens, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '''.'"
 );
 
 CREATE TABLE part (
@@ -67,6 +94,56 @@ CREATE TABLE set_member (
     prefix TEXT NOT NULL,
     PRIMARY KEY (collection, name, recording)
 ) STRICT, WITHOUT ROWID;
+
+-- Access -----------------------------------------------------------------------------------------
+
+CREATE TABLE seal (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    recording INTEGER NOT NULL REFERENCES recording ON DELETE CASCADE,
+    start_ms INTEGER NOT NULL,
+    end_ms INTEGER NOT NULL CHECK (end_ms > start_ms),
+    reason TEXT NOT NULL,
+    made_by TEXT NOT NULL,
+    made_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX seal_by_recording ON seal (recording);
+
+-- Lets one approved reader into one recording for a time. Only a digest of its secret is kept.
+CREATE TABLE reader_link (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    digest BLOB NOT NULL UNIQUE,
+    recording INTEGER NOT NULL REFERENCES recording ON DELETE CASCADE,
+    reader TEXT NOT NULL,
+    transcript INTEGER NOT NULL,
+    media INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT;
+
+-- Who changed what.
+CREATE TABLE history (
+    key INTEGER PRIMARY KEY,
+    made_at INTEGER NOT NULL,
+    actor TEXT NOT NULL,
+    collection INTEGER REFERENCES collection,
+    recording INTEGER REFERENCES recording ON DELETE CASCADE,
+    deed TEXT NOT NULL
+) STRICT;
+CREATE INDEX history_by_recording ON history (recording);
+CREATE INDEX history_by_collection ON history (collection);
+
+-- What visitors search for. It holds no time, address or order, so nothing ties a search to a person.
+CREATE TABLE search_tally (
+    -- A collection's id, or blank for a search of all.
+    collection TEXT NOT NULL,
+    query TEXT NOT NULL,
+    searches INTEGER NOT NULL,
+    fruitless INTEGER NOT NULL,
+    PRIMARY KEY (collection, query)
+) STRICT, WITHOUT ROWID;
+
+-- One row: who keeps this site, for citations and harvesters.
+CREATE TABLE keeper (name TEXT NOT NULL, email TEXT NOT NULL) STRICT;
+INSERT INTO keeper VALUES ('', '');
 
 -- Transcripts ------------------------------------------------------------------------------------
 
@@ -110,6 +187,15 @@ CREATE TABLE index_file (
     key INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE
 ) STRICT;
+
+-- Whichever way new media or new times come in, they put a recording's seals in doubt.
+CREATE TRIGGER doubt_on_part_insert AFTER INSERT ON part
+    WHEN EXISTS (SELECT 1 FROM seal WHERE recording = new.recording)
+    BEGIN UPDATE recording SET unconfirmed = 1 WHERE key = new.recording; END;
+CREATE TRIGGER doubt_on_revision_insert AFTER INSERT ON revision
+    WHEN new.origin IN ('import', 'alignment') AND EXISTS (SELECT 1 FROM seal WHERE recording = new.recording)
+        AND EXISTS (SELECT 1 FROM revision WHERE (recording, layer) = (new.recording, new.layer) AND key != new.key)
+    BEGIN UPDATE recording SET unconfirmed = 1 WHERE key = new.recording; END;
 
 -- Jobs -------------------------------------------------------------------------------------------
 
@@ -337,6 +423,11 @@ CREATE TRIGGER collection_update AFTER UPDATE ON collection BEGIN UPDATE generat
 CREATE TRIGGER layer_insert AFTER INSERT ON layer BEGIN UPDATE generation SET number = number + 1; END;
 CREATE TRIGGER layer_update AFTER UPDATE ON layer BEGIN UPDATE generation SET number = number + 1; END;
 CREATE TRIGGER recording_update AFTER UPDATE ON recording BEGIN UPDATE generation SET number = number + 1; END;
+CREATE TRIGGER recording_delete AFTER DELETE ON recording BEGIN UPDATE generation SET number = number + 1; END;
+CREATE TRIGGER field_update AFTER UPDATE ON field BEGIN UPDATE generation SET number = number + 1; END;
+CREATE TRIGGER seal_insert AFTER INSERT ON seal BEGIN UPDATE generation SET number = number + 1; END;
+CREATE TRIGGER seal_update AFTER UPDATE ON seal BEGIN UPDATE generation SET number = number + 1; END;
+CREATE TRIGGER seal_delete AFTER DELETE ON seal BEGIN UPDATE generation SET number = number + 1; END;
 CREATE TRIGGER part_insert AFTER INSERT ON part BEGIN UPDATE generation SET number = number + 1; END;
 CREATE TRIGGER part_update AFTER UPDATE ON part BEGIN UPDATE generation SET number = number + 1; END;
 CREATE TRIGGER part_delete AFTER DELETE ON part BEGIN UPDATE generation SET number = number + 1; END;

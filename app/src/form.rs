@@ -1,10 +1,66 @@
-//! A small form from staff that may carry one file.
+//! Forms whose fields are read by name: a plain one, and a small one from staff that may carry one file.
 
 use crate::failure::Failure;
-use axum::extract::{FromRequest, Multipart, Request};
-use service::{Error, Viewer};
+use axum::extract::{Form, FromRequest, Multipart, Request};
+use service::{Error, Viewer, seals::typed_time};
 use std::{collections::HashMap, path::PathBuf};
 use tempfile::TempDir;
+
+/// The fields of a form's body, or of a `GET`'s address. A name may be repeated.
+#[derive(Default)]
+pub struct Fields(Vec<(String, String)>);
+
+impl Fields {
+    /// In their order.
+    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter(move |(own, _)| own == name).map(|(_, value)| value.as_str())
+    }
+
+    /// Blank if it was not sent.
+    pub fn get(&self, name: &str) -> &str {
+        self.0.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        !self.get(name).trim().is_empty()
+    }
+
+    /// For a field that the page filled in, so that only a broken form gets it wrong.
+    pub fn number<T: std::str::FromStr>(&self, name: &str) -> Result<T, Error> {
+        self.get(name).trim().parse().map_err(|_| Error::Invalid(format!("`{name}` must be a whole number")))
+    }
+
+    /// `None` if it is blank.
+    pub fn optional<T: std::str::FromStr<Err: Into<Error>>>(&self, name: &str) -> Result<Option<T>, Error> {
+        self.has(name).then(|| self.get(name).parse().map_err(Into::into)).transpose()
+    }
+
+    pub fn time(&self, name: &str) -> Result<model::Millis, Error> {
+        typed_time(self.get(name))
+    }
+
+    pub fn pairs(&self) -> &[(String, String)] {
+        &self.0
+    }
+}
+
+/// What [`typed_time`] reads back exactly.
+pub fn exact_time(time: model::Millis) -> String {
+    format!("{time}{}", format!(".{:03}", time.0 % 1000).trim_end_matches('0').trim_end_matches('.'))
+}
+
+impl<S: Send + Sync> FromRequest<S> for Fields {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let Form::<Vec<(String, String)>>(fields) =
+            Form::from_request(request, state).await.map_err(|refusal| match refusal.status() {
+                axum::http::StatusCode::PAYLOAD_TOO_LARGE => Error::TooLarge("a form may hold 2 MB".into()),
+                _ => Error::Invalid(format!("the form could not be read: {}", refusal.body_text())),
+            })?;
+        Ok(Self(fields.into_iter().map(|(name, value)| (name, value.replace("\r\n", "\n"))).collect()))
+    }
+}
 
 pub struct Submitted {
     fields: HashMap<String, String>,

@@ -16,11 +16,13 @@ use service::{Role, Viewer};
 
 /// The header's links, each with the role that sees it.
 const STAFF_LINKS: &[(Role, &str, &str)] = &[
+    (Role::Librarian, "/manage", "Manage"),
     (Role::Librarian, "/import", "Import"),
     (Role::Researcher, "/evaluation", "Evaluation"),
     (Role::Librarian, "/jobs", "Transcribe"),
     (Role::Researcher, "/studies", "Studies"),
     (Role::Grader, "/studies", "Studies"),
+    (Role::Administrator, "/accounts", "Accounts"),
 ];
 
 /// Middleware. A response that is not a [`Page`] passes through.
@@ -33,7 +35,7 @@ pub async fn frame(State(site): State<Site>, visit: Visit, request: Request, nex
     }
     parts.headers.remove(header::CONTENT_LENGTH);
     // A worker is given no way out to the collection, where nothing is logged.
-    let viewer = (!links::is_for_workers(&address)).then_some(visit.viewer);
+    let viewer = (!links::may_be_framed(&address)).then_some(visit.viewer);
     (parts, Html(render(|| document(site.assets, page, viewer)))).into_response()
 }
 
@@ -64,8 +66,17 @@ fn header(viewer: Viewer) -> AnyView {
     let mut links: Vec<_> = STAFF_LINKS.iter().filter(|(role, ..)| viewer.has_role(*role)).collect();
     links.dedup_by_key(|(_, address, _)| *address);
     let links = links.into_iter().map(|&(_, address, name)| view! { <a href=address>{name}</a> }).collect_view();
+    let preview = matches!(viewer, Viewer::Preview).then(|| {
+        view! {
+            <form class="preview" method="post" action="/preview/end" aria-label="Preview">
+                "You are seeing the site as the public will, once each collection is published. "
+                <button>"Stop previewing"</button>
+            </form>
+        }
+    });
     let account = match viewer {
         Viewer::Staff(staff) => view! {
+            <a href="/password">"Password"</a>
             <form method="post" action="/sign-out">
                 <button class="plain" title=format!("Signed in as {}", staff.name)>"Sign out"</button>
             </form>
@@ -79,6 +90,7 @@ fn header(viewer: Viewer) -> AnyView {
             <a class="wordmark" href="/">"Earwitness"</a>
             <nav aria-label="Site"><a href="/">"Collections"</a>{links}{account}</nav>
         </header>
+        {preview}
     }
     .into_any()
 }

@@ -2,10 +2,12 @@
 
 mod browse;
 mod charts;
+mod controls;
 mod evaluation;
 mod failure;
 mod form;
 mod frame;
+mod manage;
 mod origin;
 mod page;
 mod session;
@@ -15,7 +17,7 @@ mod table;
 mod worker;
 
 pub use failure::explain;
-pub(crate) use form::Submitted;
+pub(crate) use form::{Fields, Submitted};
 pub use frame::frame;
 pub use origin::{Front, Origin, PublicUrl};
 pub use session::{Visit, signed_in};
@@ -38,6 +40,7 @@ pub fn pages() -> Router<Site> {
     Router::new()
         .merge(browse::routes())
         .merge(evaluation::routes())
+        .merge(manage::routes())
         .merge(staff::routes())
         .merge(studies::routes())
         .merge(worker::routes())

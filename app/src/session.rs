@@ -10,9 +10,10 @@ use axum_extra::extract::{
     cookie::{Cookie, SameSite},
 };
 use model::{StudyId, assignment::HitToken, links};
-use service::{Service, Viewer};
+use service::{Role, Service, Viewer};
 
 const COOKIE: &str = "earwitness_session";
+const PREVIEW_COOKIE: &str = "earwitness_preview";
 const HIT_COOKIE: &str = "earwitness_hit";
 
 /// The service, and who is calling it.
@@ -30,6 +31,9 @@ impl FromRequestParts<Site> for Visit {
             (None, Some(token)) => site.service.session_viewer(&token).await?,
             (None, None) => Viewer::Visitor,
         };
+        let previews =
+            viewer.has_role(Role::Librarian) && CookieJar::from_headers(&parts.headers).get(PREVIEW_COOKIE).is_some();
+        let viewer = if previews { Viewer::Preview } else { viewer };
         parts.extensions.insert(viewer.clone());
         Ok(Self { service: site.service.clone(), viewer })
     }
@@ -52,6 +56,14 @@ pub fn signed_in(origin: &Origin, token: String) -> CookieJar {
 
 pub fn signed_out(headers: &HeaderMap) -> CookieJar {
     CookieJar::from_headers(headers).remove(Cookie::build(COOKIE).path("/"))
+}
+
+pub fn start_preview(origin: &Origin) -> CookieJar {
+    set(origin, PREVIEW_COOKIE, "1".into(), "/".into())
+}
+
+pub fn end_preview(headers: &HeaderMap) -> CookieJar {
+    CookieJar::from_headers(headers).remove(Cookie::build(PREVIEW_COOKIE).path("/"))
 }
 
 /// So that the study's link, opened again, leads back to a HIT that is under way. Nothing depends on it.

@@ -5,7 +5,13 @@ use anyhow::{Context, Result, ensure};
 use model::{CollectionId, LayerName};
 use rust_embed::Embed;
 use serde::Deserialize;
-use service::{Role, Service, Viewer, collections::LayerKind, import::ImportRequest, studies::Opening};
+use service::{
+    Role, Service, Viewer,
+    access::{AccessChange, Showing},
+    collections::LayerKind,
+    import::ImportRequest,
+    studies::Opening,
+};
 use std::{fs, path::Path};
 
 pub const ID: &str = "demo";
@@ -68,7 +74,9 @@ pub async fn install(service: &Service) -> Result<String> {
         let report = service.import(&viewer, request).await?;
         ensure!(report.errors.is_empty(), "the demo could not be imported: {:?}", report.errors);
     }
-    service.set_published(&viewer, &id, true).await?;
+    let fields = service.collection(&viewer, &id).await?.fields.into_iter().map(|field| field.name).collect();
+    service.publish(&viewer, &id, &Showing { worker_fields: Some(fields), ..Showing::default() }).await?;
+    service.change_access(&viewer, &id, None, AccessChange { cleared: Some(true), ..AccessChange::default() }).await?;
     service
         .open_study(
             &viewer,

@@ -11,7 +11,7 @@ use model::{
     links,
     search::{Search, counted},
 };
-use service::{collections::Collection, search::Target};
+use service::{Role, Viewer, collections::Collection, search::Target};
 use ui::SearchForm;
 
 pub async fn page(Visit { service, viewer }: Visit, Query(parameters): Query<Vec<(String, String)>>) -> Answer {
@@ -21,6 +21,7 @@ pub async fn page(Visit { service, viewer }: Visit, Query(parameters): Query<Vec
         true => Some(service.search(&viewer, &Target::default(), &search).await?),
         false => None,
     };
+    results.iter().for_each(|results| service.tally_search(&viewer, None, &search, results));
     Ok(Page::new(if results.is_some() { "Search" } else { "Collections" }, || {
         let form = (!collections.is_empty()).then(|| {
             let (completions, confidence) = (Some(links::completions(None, None)), results.as_ref().and_then(|it| it.confidence));
@@ -34,7 +35,7 @@ pub async fn page(Visit { service, viewer }: Visit, Query(parameters): Query<Vec
         });
         let below = match results {
             Some(results) => view! { <ResultsPage results search address="/".into() /> }.into_any(),
-            None => list(collections),
+            None => list(collections, viewer.has_role(Role::Librarian), matches!(viewer, Viewer::Staff(_))),
         };
         view! {
             <div class="narrow">
@@ -47,15 +48,13 @@ pub async fn page(Visit { service, viewer }: Visit, Query(parameters): Query<Vec
     }))
 }
 
-fn list(collections: Vec<Collection>) -> AnyView {
+fn list(collections: Vec<Collection>, is_librarian: bool, is_staff: bool) -> AnyView {
     if collections.is_empty() {
-        return view! {
-            <p class="empty">
-                "Nothing is published here yet. Staff can "<a href="/sign-in">"sign in"</a>
-                " to see private collections, and add one with "<code>"earwitness import"</code>"."
-            </p>
-        }
-        .into_any();
+        let (text, address, link) = match is_librarian {
+            true => ("There are no collections yet. To make one, ", "/import", "import your interviews"),
+            false => ("Nothing is published here yet. To see private collections, staff can ", "/sign-in", "sign in"),
+        };
+        return view! { <p class="empty">{text}<a href=address>{link}</a>"."</p> }.into_any();
     }
     let items = collections.into_iter().map(|collection| {
         view! {
@@ -63,7 +62,7 @@ fn list(collections: Vec<Collection>) -> AnyView {
                 <h3><a href=links::collection(&collection.id)>{collection.title}</a></h3>
                 <p class="facts">
                     {counted(collection.recordings.into(), "recording")}
-                    {(!collection.published).then(|| view! { <span class="badge">"Private"</span> })}
+                    {(is_staff && !collection.published).then(|| view! { <span class="badge">"Private"</span> })}
                 </p>
                 <p class="summary">{collection.description}</p>
             </li>

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use model::{
     links,
-    search::{PAGE_SIZE, Results, Search},
+    search::{PAGE_SIZE, Results, Search, Sort},
 };
 use ui::{Follow, HitList, Offers};
 
@@ -25,20 +25,13 @@ pub fn ResultsPage(results: Results, search: Search, address: String) -> impl In
         return view! { {offers}<p class="empty" role="status">{advice}</p> }.into_any();
     }
     let size = search.limit.unwrap_or(PAGE_SIZE).max(1);
-    let link = |offset: usize, relation: &'static str, name: &'static str| {
-        let address = with_search(&address, &Search { offset, ..search.clone() });
-        view! { <a href=address rel=relation>{name}</a> }
-    };
+    let from = |offset: usize| with_search(&address, &Search { offset, ..search.clone() });
     let (next, pages) = (search.offset.saturating_add(size), results.total_recordings.div_ceil(size));
-    let paging = (pages > 1 || search.offset > 0).then(|| {
-        view! {
-            <nav class="paging" aria-label="Pages">
-                {(search.offset > 0).then(|| link(search.offset.saturating_sub(size), "prev", "Previous"))}
-                <span>{format!("Page {} of {pages}", (search.offset / size).saturating_add(1))}</span>
-                {(next < results.total_recordings).then(|| link(next, "next", "Next"))}
-            </nav>
-        }
-    });
+    let paging = crate::controls::paging(
+        (search.offset > 0).then(|| from(search.offset.saturating_sub(size))),
+        format!("Page {} of {pages}", (search.offset / size).saturating_add(1)),
+        (next < results.total_recordings).then(|| from(next)),
+    );
     view! {
         {offers}
         <h2 class="tally">{results.headline()}</h2>
@@ -48,6 +41,27 @@ pub fn ResultsPage(results: Results, search: Search, address: String) -> impl In
     .into_any()
 }
 
-fn with_search(address: &str, search: &Search) -> String {
+/// `by_words` says that the search has words, and so a best match.
+#[component]
+pub fn SortField(chosen: Option<Sort>, by_words: bool) -> impl IntoView {
+    let label = |sort| match sort {
+        None => "Best match",
+        Some(Sort::Title) => "Title",
+        Some(Sort::Narrator) => "Narrator",
+        Some(Sort::Oldest) => "Oldest first",
+        Some(Sort::Newest) => "Newest first",
+        Some(Sort::Longest) => "Longest first",
+    };
+    // With no words the usual order is by title, and must stay blank so that the next search is ranked.
+    let usual = ("", label((!by_words).then_some(Sort::Title)));
+    let others = Sort::ALL
+        .into_iter()
+        .filter(|&sort| by_words || sort != Sort::Title)
+        .map(|sort| (sort.name(), label(Some(sort))));
+    let options = crate::controls::options([usual].into_iter().chain(others), chosen.map_or("", Sort::name));
+    view! { <div class="sort"><label class="inline"><span>"Order"</span><select name="sort">{options}</select></label><button>"Apply"</button></div> }
+}
+
+pub fn with_search(address: &str, search: &Search) -> String {
     links::with(address.to_owned(), search.parameters().iter().map(|(name, value)| (*name, &**value)))
 }

@@ -14,7 +14,7 @@ use axum::{
 };
 use leptos::prelude::*;
 use serde::Deserialize;
-use service::MIN_PASSWORD_CHARS;
+use service::{MIN_PASSWORD_CHARS, accounts::FIRST_ACCOUNT};
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
@@ -41,7 +41,7 @@ fn sign_in_page(Fields { name, next, .. }: Fields, problem: Option<String>) -> P
                     <input type="password" name="password" autocomplete="current-password" required />
                 </label>
                 <button class="primary">"Sign in"</button>
-                <p class="facts">"No account, or a lost password? Your administrator can make you a link with "<code>"earwitness invite"</code>"."</p>
+                <p class="facts">"No account, or a lost password? Your administrator can make you a link."</p>
             </form>
         }
     })
@@ -54,7 +54,7 @@ fn local(next: &str) -> &str {
 }
 
 pub async fn sign_in(visit: Visit, origin: Origin, Form(fields): Form<Fields>) -> Answer<Response> {
-    Ok(match visit.service.sign_in(&fields.name, &fields.password).await {
+    Ok(match visit.service.sign_in(origin.client, &fields.name, &fields.password).await {
         Ok(token) => (session::signed_in(&origin, token), Redirect::to(local(&fields.next))).into_response(),
         Err(error) => sign_in_page(fields, Some(mistake(error)?)).with_status(StatusCode::BAD_REQUEST).into_response(),
     })
@@ -77,7 +77,7 @@ fn welcome_page(name: String, problem: Option<String>) -> Page {
             <form class="card" method="post">
                 <h1>"Choose a password"</h1>
                 <Problem message=problem />
-                <label><span>"Name"</span><input value=name autocomplete="username" readonly /></label>
+                <label><span>"Name"</span><input name="name" readonly={name != FIRST_ACCOUNT} value=name.clone() autocomplete="username" required /></label>
                 <label>
                     <span>{format!("Password, at least {MIN_PASSWORD_CHARS} characters")}</span>
                     <input type="password" name="password" autocomplete="new-password" minlength=MIN_PASSWORD_CHARS required />
@@ -94,7 +94,7 @@ pub async fn set_password(
     origin: Origin,
     Form(fields): Form<Fields>,
 ) -> Answer<Response> {
-    Ok(match service.accept_invitation(&invitation, &fields.password).await {
+    Ok(match service.accept_invitation(&invitation, &fields.name, &fields.password).await {
         Ok(token) => (session::signed_in(&origin, token), Redirect::to("/")).into_response(),
         Err(error) => {
             let page = welcome_page(service.invitee(&invitation).await?, Some(mistake(error)?));

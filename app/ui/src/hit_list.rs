@@ -1,10 +1,13 @@
 //! Recordings that a search found, with their hits in context.
 
+use crate::record::linked;
 use leptos::prelude::*;
 use model::{
     RecordingId, links,
     search::{Found, Hit, Match, counted},
 };
+
+const MOST_SUBJECTS: usize = 8;
 
 /// What was picked from the list: a recording, or one hit in it.
 #[derive(Debug, Clone)]
@@ -28,21 +31,32 @@ fn recording(found: Found, on_choose: Option<Callback<Choice>>) -> AnyView {
             view! { <button type="button" class="plain" on:click=choose>{content}</button> }.into_any()
         }
     };
+    let (narrators, subjects, byline) = match &found.source {
+        Some(source) => (&source.narrators[..], &source.subjects[..], &source.date),
+        None => (&[][..], &[][..], &found.byline),
+    };
+    let kind = found.source.as_ref().and_then(|source| source.layer_kind.as_deref()).filter(|_| found.hit_count > 0);
+    let badge = kind
+        .filter(|kind| ["machine", "simulated"].contains(kind))
+        .map(|kind| view! { <span class="badge">{format!("{kind} transcript")}</span> });
     let facts = [
-        Some(found.byline.clone()).filter(|byline| !byline.is_empty()),
+        (!narrators.is_empty()).then(String::new),
+        Some(byline.clone()).filter(|byline| !byline.is_empty()),
         found.duration.map(|duration| duration.to_string()),
         (found.hit_count > 0).then(|| counted(found.hit_count.into(), "hit")),
     ];
     let hits = found.hits.iter().map(|hit| view! { <li>{opener(Some(hit), in_context(hit, found.playable))}</li> });
     let body = if found.hits.is_empty() {
-        view! { <p class="summary">{found.summary.clone()}</p> }.into_any()
+        let subjects = (!subjects.is_empty())
+            .then(|| view! { <p class="facts">{linked(&subjects[..subjects.len().min(MOST_SUBJECTS)])}</p> });
+        view! { <p class="summary">{found.summary.clone()}</p>{subjects} }.into_any()
     } else {
         view! { <ul class="hits">{hits.collect_view()}</ul> }.into_any()
     };
     view! {
         <li>
             <h3>{opener(None, found.title.clone().into_any())}</h3>
-            <p class="facts">{facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</p>
+            <p class="facts">{linked(narrators)}{facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")}{badge}</p>
             {(found.hit_count > 0).then(|| spread(&found.spread))}
             {body}
         </li>

@@ -14,7 +14,8 @@ mod workbench;
 
 pub use hit_list::{Choice, HitList};
 pub use offers::{Follow, Offers};
-pub use reader::{ReadingRoom, Transcript};
+pub use player::KeyHelp;
+pub use reader::{ReadingRoom, Transcript, stamp};
 pub use record::Record;
 pub use search_form::SearchForm;
 pub use topics::Topics;

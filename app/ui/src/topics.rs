@@ -9,7 +9,10 @@ use model::Topic;
 pub fn Topics(topics: Vec<Topic>, #[prop(optional)] page: Option<String>, open: bool) -> impl IntoView {
     let count = topics.len();
     let entries = topics.into_iter().map(|Topic { start, title, synopsis, excerpt, keywords, links: others }| {
-        let others = others.into_iter().map(|url| view! { " "<a href=url.clone() rel="noreferrer">{url.clone()}</a> });
+        let others = others
+            .into_iter()
+            .filter(|url| model::links::is_web_address(url))
+            .map(|url| view! { " "<a href=url.clone() rel="noreferrer">{url.clone()}</a> });
         let others = others.collect_view();
         let excerpt = Some(excerpt).filter(|excerpt| !excerpt.is_empty() && *excerpt != title);
         view! {

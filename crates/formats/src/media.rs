@@ -1,7 +1,7 @@
 //! What a media file is, how long it lasts, and whether a browser can be trusted with it.
 
 use crate::{Cause, Problem, names};
-use model::Millis;
+use model::{Millis, Span};
 use std::{ffi::OsStr, fs::File, path::Path, process::Command};
 use symphonia::core::{
     codecs::{CodecParameters, audio::well_known as audio, video::well_known as video},
@@ -49,8 +49,8 @@ pub(crate) fn is_playable_address(url: &str, said_to_be_media: bool) -> bool {
 }
 
 /// The extension and media type of an access copy.
-pub fn access_form(probe: &Probe) -> (&'static str, &'static str) {
-    if probe.video { ("mp4", "video/mp4") } else { ("mp3", "audio/mpeg") }
+pub fn access_form(video: bool) -> (&'static str, &'static str) {
+    if video { ("mp4", "video/mp4") } else { ("mp3", "audio/mpeg") }
 }
 
 /// The media files in a folder, to any depth and in no order. Any other path stands for itself.
@@ -77,12 +77,31 @@ pub fn has_ffmpeg() -> bool {
 /// Has ffmpeg write a copy that every browser plays and seeks in exactly: constant-bit-rate MP3,
 /// or H.264 with AAC.
 pub fn make_access_copy(master: &Path, probe: &Probe, copy: &Path) -> Result<(), Problem> {
-    let encoding = match probe.video {
-        true => {
+    transcode(master, probe.video, "", "", copy)
+}
+
+/// An access copy of the same length, in which these spans are silent and black. Tags and chapters may tell what
+/// is said, so they are left out.
+pub fn make_sealed_copy(master: &Path, video: bool, spans: &[Span], copy: &Path) -> Result<(), Problem> {
+    // A filter is switched for a whole frame, which is cut to 10 ms here, and players differ on an encoder's delay.
+    const MARGIN: Millis = Millis(60);
+    let each = |filter: &str| -> String {
+        let during = |span: &Span| [span.start - MARGIN, span.end + MARGIN].map(Millis::seconds);
+        spans.iter().map(during).map(|[from, to]| format!(",{filter}:enable='between(t,{from},{to})'")).collect()
+    };
+    let silence = each("volume=0");
+    let sound = format!("-map_metadata -1 -map_chapters -1 -af aresample=44100,asetnsamples=n=441:p=0{silence}");
+    transcode(master, video, &sound, &each("drawbox=c=black:t=fill"), copy)
+}
+
+/// `picture` goes on the end of the chain of video filters.
+fn transcode(master: &Path, video: bool, options: &str, picture: &str, copy: &Path) -> Result<(), Problem> {
+    let encoding = match video {
+        true => format!(
             "-map 0:v:0? -map 0:a:0 -c:v libx264 -preset veryfast -pix_fmt yuv420p \
-                 -vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -c:a aac -movflags +faststart -f mp4"
-        }
-        false => "-map 0:a:0 -c:a libmp3lame -b:a 128k -ar 44100 -f mp3",
+             -vf pad=ceil(iw/2)*2:ceil(ih/2)*2{picture} -c:a aac {options} -movflags +faststart -f mp4"
+        ),
+        false => format!("-map 0:a:0 -c:a libmp3lame -b:a 128k -ar 44100 {options} -f mp3"),
     };
     // With the prefix, no name is taken for an option or for another protocol.
     let as_file = |path: &Path| [OsStr::new("file:"), path.as_os_str()].join(OsStr::new(""));

@@ -203,6 +203,17 @@ pub enum Cause {
     // What is already stored.
     #[error("staff have corrected this transcript, so the file is not imported; confirm with --replace")]
     Corrected,
+    #[error("staff have edited {0}, which is kept as they left it; confirm with --replace to take this file's")]
+    Edited(String),
+    #[error(
+        "is not imported: the recording has sealed passages, and this would change what lies under them; \
+         confirm with --replace, and then check the seals"
+    )]
+    Sealed,
+    #[error("the collection already has a recording {0}, which is left as it is")]
+    AlreadyHeld(RecordingId),
+    #[error("the recording is withheld until a librarian has checked and confirmed its seals")]
+    SealsInDoubt,
     #[error(
         "is not imported: the recording of this name already has {0}, from another folder; \
          rename the file if it is another recording, or confirm with --replace"
@@ -216,7 +227,7 @@ pub enum Cause {
     NoAccessCopy(crate::media::Trouble),
     #[error("{0}; an access copy is played in its place, and the master is untouched")]
     AccessCopy(crate::media::Trouble),
-    #[error("ffmpeg could not make an access copy: {0}")]
+    #[error("ffmpeg could not make a copy: {0}")]
     Ffmpeg(String),
 }
 

@@ -4,7 +4,7 @@ use crate::{
     Damaged,
     file::{Document, Entry, IndexFile},
 };
-use model::{Span, Timing};
+use model::{Span, sealing};
 use std::ops::Range;
 use text::Tokens;
 
@@ -19,14 +19,11 @@ pub(crate) struct Hidden {
 }
 
 impl Hidden {
-    /// A word with its own time is hidden if a seal overlaps it. Any other is hidden if a seal
-    /// overlaps its segment, or if the segment has no time by which to tell.
     pub fn place(file: &IndexFile, document: &Document, seals: &[Span]) -> Result<Self, Damaged> {
         let mut hidden = Self { spans: seals.to_vec(), ..Self::default() };
         if seals.is_empty() {
             return Ok(hidden);
         }
-        let sealed = |span: Option<Span>| span.is_none_or(|span| seals.iter().any(|seal| seal.overlaps(span)));
         for entry in file.entries(document)?.iter().map(Entry::from_bytes) {
             let segment = file.segment(entry)?;
             let mut position = entry.position;
@@ -36,8 +33,8 @@ impl Hidden {
                 while tokens.advance().is_some() {
                     position += 1;
                 }
-                let when = if word.timing == Timing::PerWord { word.span } else { segment.span };
-                if sealed(when) {
+                let when = sealing::judged_span(&segment, &word);
+                if sealing::is_sealed(seals, when) {
                     hidden.positions.push(first..position);
                     hidden.words.push(number..number + 1);
                     let within = |seal: &Span, span: &Span| seal.cover(*span) == *seal;

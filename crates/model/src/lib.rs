@@ -8,13 +8,14 @@ mod names;
 mod parameters;
 mod probability;
 pub mod reading;
+pub mod sealing;
 pub mod search;
 mod sentence;
 pub mod stored;
 mod time;
 mod transcript;
 
-pub use metadata::{Field, Metadata, Topic};
+pub use metadata::{Facts, Field, Metadata, Topic};
 pub use names::{CollectionId, InvalidName, LayerName, QuestionId, RecordingId, SetName, StudyId};
 pub use parameters::InvalidParameter;
 pub use probability::{InvalidProbability, Probability};

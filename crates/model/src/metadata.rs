@@ -24,6 +24,36 @@ pub struct Topic {
     pub links: Vec<String>,
 }
 
+/// What most catalogues say of an interview, under one heading or another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Facts {
+    Narrators,
+    Interviewers,
+    Date,
+    Subjects,
+    Places,
+    Summary,
+    Language,
+    Rights,
+}
+
+impl Facts {
+    /// The usual headings, the likeliest first.
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        let names = match self {
+            Self::Narrators => "narrator,narrators,interviewee,interviewees,creator",
+            Self::Interviewers => "interviewer,interviewers,contributor",
+            Self::Date => "date,interview date,date of interview,interview_date,year",
+            Self::Subjects => "subject,subjects,topics,keywords,keyword",
+            Self::Places => "place,places,location,coverage",
+            Self::Summary => "description,summary,abstract",
+            Self::Language => "language",
+            Self::Rights => "rights,rights statement,rightsstatement,usage,license,licence,copyright",
+        };
+        names.split(',')
+    }
+}
+
 impl Metadata {
     pub fn fields(&self) -> &[Field] {
         &self.0
@@ -52,19 +82,26 @@ impl Metadata {
         field.map_or(&[], |field| &field.values)
     }
 
-    /// The values of the first of `names` that it has.
-    fn first_of(&self, names: &[&str]) -> &[String] {
-        names.iter().map(|name| self.values(name)).find(|values| !values.is_empty()).unwrap_or_default()
+    pub fn retain(&mut self, keep: impl Fn(&Field) -> bool) {
+        self.0.retain(keep);
     }
 
-    /// Who spoke and when, from the fields that catalogues usually give those in.
+    /// The field that gives these facts, if it has one.
+    pub fn field_for(&self, facts: Facts) -> Option<&Field> {
+        facts.names().find_map(|name| self.0.iter().find(|field| field.name.eq_ignore_ascii_case(name)))
+    }
+
+    pub fn facts(&self, facts: Facts) -> &[String] {
+        self.field_for(facts).map_or(&[], |field| &field.values)
+    }
+
+    /// Who spoke and when.
     pub fn byline(&self) -> String {
-        let pieces = [self.first_of(&["narrator", "interviewee", "creator"]), self.first_of(&["date"])];
-        pieces.concat().join(" · ")
+        [self.facts(Facts::Narrators), self.facts(Facts::Date)].concat().join(" · ")
     }
 
     pub fn summary(&self) -> String {
-        self.first_of(&["description", "summary", "abstract"]).join("; ")
+        self.facts(Facts::Summary).join("; ")
     }
 
     /// Takes each field of `newer` in place of the one of the same name, and keeps the rest.

@@ -2,13 +2,15 @@
 
 use crate::{
     InvalidName, InvalidProbability,
-    search::{Filter, InvalidFilter, Search},
+    search::{Filter, InvalidFilter, InvalidSort, Search},
 };
 
 #[derive(Debug, thiserror::Error)]
 pub enum InvalidParameter {
     #[error("`{0}` must be a whole number, 0 or more")]
     Number(&'static str),
+    #[error(transparent)]
+    Sort(#[from] InvalidSort),
     #[error(transparent)]
     Filter(#[from] InvalidFilter),
     #[error(transparent)]
@@ -32,6 +34,7 @@ impl Search {
                 "hits" => search.hits = Some(number("hits")?),
                 "confidence" => search.confidence = Some(value.parse()?),
                 "recording" => search.recording = Some(value.parse()?),
+                "sort" => search.sort = Some(value.parse()?),
                 other => match other.split_once('.') {
                     Some(("from", field)) => search.bound(field, 0, value),
                     Some(("to", field)) => search.bound(field, 1, value),
@@ -58,6 +61,7 @@ impl Search {
         parameters.extend(self.confidence.map(|it| ("confidence", it.get().to_string())));
         parameters.extend(self.recording.as_ref().map(|id| ("recording", id.to_string())));
         parameters.extend(self.hits.map(|hits| ("hits", hits.to_string())));
+        parameters.extend(self.sort.map(|sort| ("sort", sort.name().to_owned())));
         parameters.extend((self.offset > 0).then(|| ("offset", self.offset.to_string())));
         parameters.extend(self.limit.map(|limit| ("limit", limit.to_string())));
         parameters

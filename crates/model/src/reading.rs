@@ -9,12 +9,17 @@ pub struct Reading {
     pub title: String,
     pub metadata: Metadata,
     pub duration: Option<Millis>,
+    /// Empty if the viewer may not play them.
     pub parts: Vec<Part>,
+    /// Where each part starts, even so.
+    pub offsets: Vec<Millis>,
     /// Its index, if the viewer may use it.
     pub topics: Vec<Topic>,
     /// Empty if there is no transcript, or the viewer may not read it.
     pub paragraphs: Vec<Paragraph>,
     pub hit_count: usize,
+    /// What is kept from the viewer, and why.
+    pub notices: Vec<String>,
 }
 
 /// One audio or video file on the recording's timeline.
@@ -23,10 +28,14 @@ pub struct Part {
     pub url: String,
     pub offset: Millis,
     pub video: bool,
+    /// Only `audio/*` or `video/*` for some held elsewhere.
+    pub media_type: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Paragraph {
+    /// It lies under a seal. Only a librarian is given its words; for anyone else it just holds the place.
+    pub sealed: bool,
     /// Given when the speaker changes.
     pub speaker: Option<String>,
     /// The number of its first word, as hits count them.

@@ -30,6 +30,8 @@ pub struct Search {
     pub recording: Option<RecordingId>,
     /// How many hits to give for each recording.
     pub hits: Option<usize>,
+    /// With none, the best match comes first, or else the first title.
+    pub sort: Option<Sort>,
     pub offset: usize,
     /// Recordings; `PAGE_SIZE` if absent.
     pub limit: Option<usize>,
@@ -42,6 +44,36 @@ impl Search {
 
     pub fn uses_metadata(&self) -> bool {
         !self.metadata.trim().is_empty() || !self.filters.is_empty()
+    }
+}
+
+/// An order of recordings. Those that lack the fact come last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sort {
+    Title,
+    Narrator,
+    Oldest,
+    Newest,
+    Longest,
+}
+
+impl Sort {
+    pub const ALL: [Self; 5] = [Self::Title, Self::Narrator, Self::Oldest, Self::Newest, Self::Longest];
+
+    pub fn name(self) -> &'static str {
+        ["title", "narrator", "oldest", "newest", "longest"][self as usize]
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("`sort` must be title, narrator, oldest, newest or longest")]
+pub struct InvalidSort;
+
+impl FromStr for Sort {
+    type Err = InvalidSort;
+    fn from_str(name: &str) -> Result<Self, InvalidSort> {
+        Self::ALL.into_iter().find(|sort| sort.name() == name.trim()).ok_or(InvalidSort)
     }
 }
 
@@ -217,7 +249,20 @@ pub struct Found {
 pub struct Source {
     pub collection: CollectionId,
     pub layer: Option<LayerName>,
+    /// Who made that layer: `human`, `machine`, `simulated` or `unstated`.
+    pub layer_kind: Option<String>,
     /// The recording's page, with the hits marked.
+    pub url: String,
+    pub narrators: Vec<Link>,
+    pub subjects: Vec<Link>,
+    pub date: String,
+}
+
+/// A value of a field, and the page that lists the recordings which have it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Link {
+    pub text: String,
     pub url: String,
 }
 

@@ -1,9 +1,10 @@
 //! Collections and their layers.
 
-use crate::{Error, Result, Role, Service, Viewer, database::Write};
+use crate::{Error, Result, Role, Service, Viewer, access::Audience, database::Write, history::Deed};
 use model::{CollectionId, LayerName};
 use std::{fmt, str::FromStr};
 
+/// As one viewer sees it: what they may not see is neither listed nor counted.
 #[derive(Debug, Clone, sqlx::FromRow, serde::Serialize)]
 pub struct Collection {
     #[serde(skip)]
@@ -13,18 +14,38 @@ pub struct Collection {
     pub title: String,
     pub description: String,
     pub published: bool,
+    #[sqlx(skip)]
     pub recordings: u32,
+    /// How many of those are private only because nobody has decided on them yet.
+    #[sqlx(skip)]
+    pub undecided: u32,
     /// The primary layer first.
     #[sqlx(json)]
     pub layers: Vec<Layer>,
+    /// All but the title, which is shown wherever a recording is.
+    #[sqlx(json)]
+    pub fields: Vec<FieldRule>,
+}
+
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+pub struct FieldRule {
+    #[serde(skip_serializing, default)]
+    pub(crate) key: i64,
+    pub name: String,
+    /// With none, it is private until the collection is next published.
+    pub public: Option<bool>,
+    /// Whether workers may see it.
+    pub cleared: bool,
 }
 
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Layer {
-    #[serde(skip_serializing)]
+    #[serde(skip_serializing, default)]
     pub(crate) key: i64,
     pub name: LayerName,
     pub kind: LayerKind,
+    /// As for a field.
+    pub public: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type, serde::Serialize, serde::Deserialize)]
@@ -69,13 +90,18 @@ impl Layer {
 }
 
 impl Collection {
-    pub(crate) fn is_visible_to(&self, viewer: &Viewer) -> bool {
-        match viewer {
-            Viewer::Staff(staff) => self.published || staff.role != Role::Grader,
-            Viewer::Visitor => self.published,
-            // A worker reads only through their HIT, where it is logged.
-            Viewer::Worker(_) => false,
+    /// With only the layers and fields that they see, and no recordings counted yet.
+    pub(crate) fn narrowed(&self, audience: Audience) -> Self {
+        let (mut seen, undecided) = (self.clone(), audience.sees_undecided(self.published));
+        match audience {
+            Audience::Librarians | Audience::Researchers => {}
+            Audience::Workers => seen.fields.retain(|field| field.cleared),
+            Audience::Public | Audience::Preview | Audience::Reader { .. } => {
+                seen.layers.retain(|layer| layer.public.unwrap_or(undecided && layer.kind != LayerKind::Simulated));
+                seen.fields.retain(|field| field.public.unwrap_or(undecided));
+            }
         }
+        seen
     }
 
     /// The layer of that name, or else the primary one if there is any.
@@ -106,29 +132,49 @@ impl Service {
         title: Option<&str>,
         description: Option<&str>,
     ) -> Result<()> {
-        viewer.require(Role::Librarian)?;
+        let staff = viewer.require(Role::Librarian)?;
         let mut write = self.database.write().await?;
         let key = ensure_collection(&mut write, id).await?;
-        sqlx::query("UPDATE collection SET title = coalesce(nullif(trim(?), ''), title), description = coalesce(?, description) WHERE key = ?")
-            .bind(title)
-            .bind(description)
-            .bind(key)
-            .execute(&mut *write)
-            .await?;
+        let update = sqlx::query(
+            "UPDATE collection SET title = coalesce(?1, title), description = coalesce(?2, description)
+             WHERE key = ?3 AND (title != ?1 OR description != ?2)",
+        );
+        let title = title.map(str::trim).filter(|title| !title.is_empty());
+        if update.bind(title).bind(description).bind(key).execute(&mut *write).await?.rows_affected() > 0 {
+            Deed::on_collection(key, "Changed its title or description.").note(&mut write, staff).await?;
+        }
         write.commit().await
     }
 
-    pub async fn set_published(&self, viewer: &Viewer, id: &CollectionId, published: bool) -> Result<()> {
-        viewer.require(Role::Librarian)?;
-        let key = self.collection(viewer, id).await?.key;
+    /// Says who made a layer, which labels it wherever it is shown.
+    pub async fn set_layer_kind(
+        &self,
+        viewer: &Viewer,
+        id: &CollectionId,
+        name: &LayerName,
+        kind: LayerKind,
+    ) -> Result<()> {
+        let staff = viewer.require(Role::Librarian)?;
+        let collection = self.collection(viewer, id).await?;
+        let Some(layer) = collection.layer(Some(name))?.filter(|layer| layer.kind != kind) else { return Ok(()) };
+        if [layer.kind, kind].contains(&LayerKind::Simulated) {
+            return Err(Error::Invalid(
+                "a simulated layer cannot be called anything else, nor another simulated".into(),
+            ));
+        }
         let mut write = self.database.write().await?;
-        sqlx::query("UPDATE collection SET published = ? WHERE key = ?")
-            .bind(published)
-            .bind(key)
-            .execute(&mut *write)
-            .await?;
-        crate::studies::require_no_leak(&mut write, key).await?;
+        sqlx::query("UPDATE layer SET kind = ? WHERE key = ?").bind(kind).bind(layer.key).execute(&mut *write).await?;
+        Deed::on_collection(collection.key, format!("Marked layer {name} as {kind}.")).note(&mut write, staff).await?;
         write.commit().await
+    }
+
+    /// Those of the collection's layers, in their order, that have a transcript of the recording.
+    pub(crate) async fn layers_holding(&self, collection: &Collection, recording: i64) -> Result<Vec<Layer>> {
+        let held = sqlx::query_scalar(
+            "SELECT v.layer FROM revision v JOIN transcript t ON t.revision = v.key WHERE v.recording = ?",
+        );
+        let held: Vec<i64> = held.bind(recording).fetch_all(self.database.read()).await?;
+        Ok(collection.layers.iter().filter(|layer| held.contains(&layer.key)).cloned().collect())
     }
 }
 

@@ -1,6 +1,6 @@
-//! A recording's transcript as a file, and its index, for those who may read it.
+//! A recording's transcript as a file, for those who may read it.
 
-use crate::{Error, Result, Service, Viewer, blocking, collections::LayerKind, search::Target};
+use crate::{Error, Result, Service, Viewer, access::Downloads, blocking, collections::LayerKind};
 pub use formats::write::Output;
 use model::{CollectionId, LayerName, RecordingId, stored};
 
@@ -26,16 +26,18 @@ impl Service {
         layer: Option<&LayerName>,
         output: Output,
     ) -> Result<String> {
-        let target = Target { collection: Some(collection.clone()), layer: layer.cloned() };
-        let scope = self.visible_scope(viewer, &target).await?;
-        let revision = scope.entries[scope.find(id)?].revision;
-        let revision = revision.ok_or_else(|| Error::NotFound(format!("there is no such transcript of \"{id}\"")))?;
-        let (body, id) = (self.revision_body(revision).await?, id.clone());
+        let scope = self.reading_scope(viewer, collection, id, layer).await?;
+        let entry = &scope.entries[scope.find(id)?];
+        let revision = entry.revision.filter(|_| entry.sight.downloads >= Downloads::Transcript);
+        let revision =
+            revision.ok_or_else(|| Error::NotFound(format!("there is no such transcript of \"{id}\" to download")))?;
+        let (body, id, seals) = (self.revision_body(revision).await?, id.clone(), entry.seals().to_vec());
         let write = move || {
-            formats::write::one(output, &id, &stored::decode(&body)?).map_err(|it| Error::Conflict(it.to_string()))
+            // A scorer would count the marker as a word.
+            let (transcript, _) = stored::decode(&body)?.without(&seals, output != Output::Ctm);
+            formats::write::one(output, &id, &transcript).map_err(|it| Error::Conflict(it.to_string()))
         };
-        let text = blocking(write).await?;
-        let kind = self.collection(viewer, collection).await?.layer(layer)?.map(|layer| layer.kind);
+        let (text, kind) = (blocking(write).await?, entry.layer().map(|layer| layer.kind));
         Ok(if kind == Some(LayerKind::Simulated) { marked_as_simulated(output, &text) } else { text })
     }
 }

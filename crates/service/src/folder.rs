@@ -11,13 +11,14 @@ use std::{
 pub(crate) const MEDIA: &str = "media";
 const DATABASE: &str = "earwitness.sqlite";
 const INDEX: &str = "index";
+const SEALED: &str = "sealed";
 const UPLOADS: &str = "uploads";
 const LOG_OWED: &str = "log.owed";
 /// The file system's own, at the top of a disk.
 const LOST_AND_FOUND: &str = "lost+found";
 
 /// What a backup leaves out, at the top of the folder. It takes anything else, so a new kind of file is safe by default.
-const DERIVED: [&str; 4] = [INDEX, UPLOADS, LOG_OWED, LOST_AND_FOUND];
+const DERIVED: [&str; 5] = [INDEX, SEALED, UPLOADS, LOG_OWED, LOST_AND_FOUND];
 /// How the name of a file or folder begins while it is being written.
 const UNFINISHED: [&str; 2] = [".tmp", "unfinished-"];
 
@@ -82,6 +83,11 @@ impl Folder {
 
     pub fn media(&self) -> PathBuf {
         self.0.join(MEDIA)
+    }
+
+    /// Copies of media with passages silenced. They are made again if they are missing.
+    pub fn sealed(&self) -> PathBuf {
+        self.0.join(SEALED)
     }
 
     /// Files that wait to be imported.

@@ -2,27 +2,35 @@
 //! API and the command line are thin callers of the same methods, and every method takes a
 //! [`Viewer`] or a credential.
 
-mod accounts;
+pub mod access;
+pub mod accounts;
 pub mod alignment;
+pub mod archive;
 pub mod assignments;
 pub mod backup;
 mod catalog;
 pub mod check;
 mod clock;
 pub mod collections;
+pub mod correction;
 mod database;
 pub mod downloads;
 mod error;
 pub mod evaluation;
 mod folder;
+pub mod harvest;
+pub mod history;
 pub mod import;
 mod index_upkeep;
 pub mod jobs;
+pub mod keeper;
 pub mod media;
-mod reading;
-mod recordings;
+pub mod passages;
+pub mod reading;
+pub mod recordings;
 mod revisions;
 mod scope;
+pub mod seals;
 pub mod search;
 pub mod sets;
 pub mod studies;
@@ -48,6 +56,10 @@ pub struct Service {
     index_turn: Arc<tokio::sync::Mutex<()>>,
     catalog: Arc<tokio::sync::Mutex<Arc<catalog::Catalog>>>,
     turns: assignments::Turns,
+    /// The same for the lock on sealed copies.
+    sealing_turn: Arc<tokio::sync::Mutex<()>>,
+    tallies: search::Pending,
+    throttle: accounts::Throttle,
 }
 
 impl Service {
@@ -63,7 +75,8 @@ impl Service {
 
     async fn start(folder: Folder) -> Result<Self> {
         let database = Database::open(&folder).await?;
-        Ok(Self { folder, database, index_turn: Arc::default(), catalog: Arc::default(), turns: Default::default() })
+        let (index_turn, catalog, turns, sealing_turn, tallies, throttle) = Default::default();
+        Ok(Self { folder, database, index_turn, catalog, turns, sealing_turn, tallies, throttle })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Stores and loads revisions of transcripts.
 
-use crate::{Error, Result, Role, Service, Viewer, database::Write, now};
+use crate::{Error, Result, Role, Service, Viewer, database::Write, history::Deed, now};
 use model::{CollectionId, LayerName, Millis, RecordingId, Transcript, stored};
 
 /// A transcript made ready outside the transaction that stores it.
@@ -15,8 +15,9 @@ pub(crate) struct NewRevision {
 }
 
 /// Where a revision came from.
-#[derive(Clone, Copy, sqlx::Type)]
+#[derive(Clone, Copy, sqlx::Type, serde::Serialize, serde::Deserialize)]
 #[sqlx(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Origin {
     Import,
     Alignment,
@@ -90,16 +91,18 @@ impl Service {
         id: &RecordingId,
         layer: &LayerName,
     ) -> Result<()> {
-        viewer.require(Role::Librarian)?;
+        let staff = viewer.require(Role::Librarian)?;
+        let recording = self.holding(viewer, collection, id).await?.key;
         let collection = self.collection(viewer, collection).await?;
         let key = collection.layer(Some(layer))?.map(|layer| layer.key);
         let mut write = self.database.write().await?;
-        let delete = sqlx::query(
-            "DELETE FROM transcript WHERE layer = ? AND recording = (SELECT key FROM recording WHERE collection = ? AND id = ?)",
-        );
-        if delete.bind(key).bind(collection.key).bind(id.as_str()).execute(&mut *write).await?.rows_affected() == 0 {
+        let delete = sqlx::query("DELETE FROM transcript WHERE layer = ? AND recording = ?");
+        if delete.bind(key).bind(recording).execute(&mut *write).await?.rows_affected() == 0 {
             return Err(Error::NotFound(format!("there is no transcript of \"{id}\" in layer \"{layer}\"")));
         }
+        Deed::on_recording(recording, format!("Removed its transcript from layer {layer}."))
+            .note(&mut write, staff)
+            .await?;
         write.commit().await?;
         self.index_pending().await
     }

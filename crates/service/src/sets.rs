@@ -43,6 +43,8 @@ pub(crate) struct Member {
     pub metadata: Metadata,
     /// From its media, or else the last time in any layer.
     pub duration_ms: Option<u32>,
+    /// Whether workers may be given it.
+    pub cleared: bool,
 }
 
 impl Service {
@@ -64,20 +66,20 @@ impl Service {
     async fn sets_of(&self, collection: &Collection) -> Result<Vec<NamedSet>> {
         let sets = sqlx::query_as(
             "SELECT m.name, json_group_array(r.id ORDER BY r.id) AS recordings
-             FROM set_member m JOIN recording r ON r.key = m.recording WHERE m.collection = ? GROUP BY m.name",
+             FROM set_member m JOIN recording r ON r.key = m.recording WHERE m.collection = ? AND r.taken_down_at IS NULL GROUP BY m.name",
         );
         Ok(sets.bind(collection.key).fetch_all(self.database.read()).await?)
     }
 
-    /// The recordings of a set, or with no set of the whole collection, by id.
+    /// The recordings of a set, or with no set of the whole collection, by id. None is taken down.
     pub(crate) async fn members(&self, collection: &Collection, set: Option<&SetName>) -> Result<Vec<Member>> {
         let members: Vec<Member> = sqlx::query_as(
-            "SELECT r.key, r.id, d.metadata, coalesce(
+            "SELECT r.key, r.id, r.cleared, d.metadata, coalesce(
                  (SELECT offset_ms + duration_ms FROM part WHERE recording = r.key ORDER BY number DESC LIMIT 1),
                  (SELECT max(end_ms) FROM revision v JOIN transcript t ON t.revision = v.key WHERE v.recording = r.key)
              ) AS duration_ms
              FROM recording r JOIN description d ON d.key = r.description
-             WHERE r.collection = ?1
+             WHERE r.collection = ?1 AND r.taken_down_at IS NULL
                  AND (?2 IS NULL OR r.key IN (SELECT recording FROM set_member WHERE (collection, name) = (?1, ?2)))
              ORDER BY r.id",
         )

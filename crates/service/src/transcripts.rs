@@ -3,6 +3,7 @@
 use crate::{
     Error, Result, Role, Service, Viewer,
     collections::{LayerKind, ensure_collection, ensure_layer},
+    history::Deed,
     recordings,
     revisions::{NewRevision, Origin},
 };
@@ -71,7 +72,9 @@ impl Service {
         let recording = find.bind(collection.key).bind(id.as_str()).fetch_optional(&mut *write).await?;
         let (layer, recording) =
             layer.zip(recording).ok_or_else(|| Error::NotFound(format!("there is no recording \"{id}\"")))?;
-        revision.store(&mut write, layer, recording).await?;
+        if revision.store(&mut write, layer, recording).await? {
+            Deed::on_recording(recording, "Corrected a transcript.").note(&mut write, staff).await?;
+        }
         write.commit().await?;
         self.index_pending().await
     }

@@ -12,6 +12,8 @@ impl Service {
     pub async fn upkeep(&self) -> Result<()> {
         let timed = sqlx::query("SELECT 1 FROM assignment WHERE finish ISNULL AND abandoned_at > ? LIMIT 1");
         clock::follow_machine(timed.bind(now()).fetch_optional(self.database.read()).await?.is_some());
+        self.start_sealed_copies();
+        self.store_tallies().await?;
         self.purge_worker_ids().await?;
         self.digest_ended_hits().await?;
         self.database.empty_log_if_owed().await

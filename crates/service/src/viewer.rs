@@ -9,6 +9,8 @@ pub enum Viewer {
     Visitor,
     Staff(Staff),
     Worker(HitToken),
+    /// A librarian who is looking as the public would, were every collection published.
+    Preview,
 }
 
 #[derive(Debug, Clone, sqlx::FromRow)]
@@ -43,9 +45,14 @@ impl Viewer {
         match self {
             Self::Staff(staff) if self.has_role(role) => Ok(staff),
             Self::Staff(_) => Err(Error::Forbidden(format!("this needs the {role} role"))),
+            Self::Preview => Err(Error::Forbidden("the public cannot do this; stop previewing first".into())),
             Self::Visitor | Self::Worker(_) => Err(Error::SignInNeeded),
         }
     }
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Librarian, Self::Researcher, Self::Grader, Self::Administrator];
 }
 
 impl fmt::Display for Role {
@@ -62,8 +69,7 @@ impl fmt::Display for Role {
 impl FromStr for Role {
     type Err = Error;
     fn from_str(name: &str) -> Result<Self> {
-        let mut roles = [Self::Administrator, Self::Librarian, Self::Researcher, Self::Grader].into_iter();
-        let role = roles.find(|role| role.to_string() == name);
+        let role = Self::ALL.into_iter().find(|role| role.to_string() == name);
         role.ok_or_else(|| Error::Invalid("the roles are administrator, librarian, researcher and grader".into()))
     }
 }

@@ -1,5 +1,6 @@
 //! The commands. Each has a module with its `Args` and a `run`.
 
+mod access;
 mod align;
 mod backup;
 mod check;
@@ -7,8 +8,10 @@ mod completions;
 mod convert;
 mod degrade;
 mod demo;
+mod erase;
 mod evaluate;
 mod examples;
+mod export;
 mod import;
 mod invite;
 mod keywords;
@@ -18,6 +21,7 @@ mod partition;
 mod publish;
 mod remove;
 mod score;
+mod seal;
 mod search;
 mod serve;
 mod study;
@@ -52,6 +56,14 @@ enum Command {
     Import(import::Args),
     /// Let visitors see a collection
     Publish(publish::Args),
+    /// Show or set who may see each recording: the public, and workers
+    Access(access::Args),
+    /// Keep a passage from all but librarians, in every layer and in the audio
+    Seal(seal::Args),
+    /// Remove a recording for good, with all that was made from it
+    Erase(erase::Args),
+    /// Write a collection as one zip file, which `import` takes back
+    Export(export::Args),
     /// Write a transcript in another format, to standard output
     Convert(convert::Args),
     /// Recognise the speech in audio or video
@@ -104,6 +116,10 @@ impl Cli {
             Command::Demo(args) => demo::run(&self.data, args).await,
             Command::Serve(args) => serve::run(&self.data, args).await,
             Command::Publish(args) => publish::run(&self.data, args).await,
+            Command::Access(args) => access::run(&self.data, args).await,
+            Command::Seal(args) => seal::run(&self.data, args).await,
+            Command::Erase(args) => erase::run(&self.data, args).await,
+            Command::Export(args) => export::run(&self.data, args).await,
             Command::Study(command) => study::run(&self.data, command).await,
             Command::Invite(args) => invite::run(&self.data, args).await,
             Command::Check(args) => check::run(&self.data, args).await,

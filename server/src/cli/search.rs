@@ -39,6 +39,9 @@ pub struct Args {
     /// How many hits to show for each recording [default: 3, or 500 with --recording]
     #[arg(long, value_name = "N")]
     hits: Option<usize>,
+    /// title, narrator, oldest, newest or longest; otherwise the best match comes first
+    #[arg(long, value_name = "ORDER", conflicts_with = "kwlist")]
+    sort: Option<model::search::Sort>,
     /// How many recordings to show
     #[arg(long, value_name = "N", default_value_t = PAGE_SIZE)]
     limit: usize,
@@ -58,7 +61,7 @@ pub struct Args {
 }
 
 pub async fn run(data: &Path, args: Args) -> anyhow::Result<()> {
-    let Args { collection, layer, filters, confidence, recording, hits, offset, json, .. } = args;
+    let Args { collection, layer, filters, confidence, recording, hits, sort, offset, json, .. } = args;
     let service = Service::open(data).await?;
     if let (Some(kwlist), Some(kwslist), Some(collection)) = (&args.kwlist, &args.kwslist, &collection) {
         let summary = batch(&service, collection, layer.as_ref(), kwlist, kwslist).await?;
@@ -68,7 +71,7 @@ pub async fn run(data: &Path, args: Args) -> anyhow::Result<()> {
         })?);
     }
     let (q, metadata, limit) = (args.query.join(" "), args.metadata.unwrap_or_default(), Some(args.limit));
-    let search = Search { q, metadata, filters, confidence, recording, hits, offset, limit };
+    let search = Search { q, metadata, filters, confidence, recording, hits, sort, offset, limit };
     let results = service.search(&Viewer::command_line(), &Target { collection, layer }, &search).await?;
     Ok(output::report(&results, json, print)?)
 }

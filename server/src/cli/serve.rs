@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use app::{Front, PublicUrl};
 use axum::{Extension, Router, middleware, serve::ListenerExt};
 use ipnet::IpNet;
-use service::Service;
+use service::{Service, Viewer};
 use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr},
     path::Path,
@@ -65,6 +65,10 @@ pub async fn run(data: &Path, args: Args) -> Result<()> {
     let service = Service::create(data).await?;
     crate::jobs::start(&service);
     say(format_args!("Earwitness is at {}", listener.url))?;
+    if let Some(token) = service.first_invitation(&Viewer::command_line()).await? {
+        let site = listener.front.public_url.as_ref().map_or(&*listener.url, |url| &url.0);
+        say(format_args!("It has no administrator yet. To become the first, open {site}/welcome/{token}"))?;
+    }
     listener.serve(&service, crate::http::router(service.clone())).await
 }
 

@@ -2,7 +2,7 @@
 
 use axum::{
     extract::Request,
-    http::{HeaderValue, StatusCode, header},
+    http::{HeaderName, HeaderValue, StatusCode, header},
     middleware::Next,
     response::{IntoResponse, Response},
 };
@@ -23,7 +23,12 @@ pub async fn guard(request: Request, next: Next) -> Response {
         return (StatusCode::FORBIDDEN, "This form was sent from another site, so it was refused.\n").into_response();
     }
     // A platform may show a HIT in a frame, and take its result by a form.
-    let policy = match links::is_for_workers(request.uri().path()) {
+    let path = request.uri().path();
+    let more = [
+        is_for_other_sites(path).then_some((header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")),
+        path.starts_with("/shared/").then_some((HeaderName::from_static("x-robots-tag"), "noindex")),
+    ];
+    let policy = match links::may_be_framed(path) {
         true => policy!(""),
         false => policy!("; frame-ancestors 'self'; form-action 'self'"),
     };
@@ -34,10 +39,22 @@ pub async fn guard(request: Request, next: Next) -> Response {
         // Addresses hold HITs' tokens and visitors' queries.
         (header::REFERRER_POLICY, "same-origin"),
         (header::CACHE_CONTROL, "private, no-cache"),
-    ] {
+    ]
+    .into_iter()
+    .chain(more.into_iter().flatten())
+    {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
+}
+
+/// IIIF viewers fetch manifests, transcripts and media. A browser gives them only what it got without cookies.
+fn is_for_other_sites(path: &str) -> bool {
+    let steps: Vec<&str> = path.split('/').skip(1).take(6).collect();
+    matches!(
+        steps[..],
+        ["iiif", ..] | ["collections", _, "media", ..] | ["collections", _, "recordings", _, "transcript", _]
+    )
 }
 
 /// Browsers send `Sec-Fetch-Site` only to secure origins, and `Origin` to all. Scripts send neither.

@@ -2,6 +2,7 @@
 
 mod api;
 mod assets;
+mod feeds;
 mod guard;
 mod media;
 
@@ -26,6 +27,7 @@ pub fn router(service: Service) -> Router {
     Router::new()
         .merge(pages)
         .nest("/api/v1", api::routes())
+        .merge(feeds::routes())
         .merge(assets::routes())
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)))
         // Past the compression, which would break ranges.

@@ -96,6 +96,9 @@ async fn sets_serve_for_degrading_tuning_and_evaluating() {
     assert!(all["overall"]["wer"] == made_layer["wer"] && (number(&made_layer["wer"]) - 0.38).abs() < 0.005);
     assert_eq!(all["layer"]["kind"], "simulated");
     assert!(app.run(&words(&evaluate("--set dev"))).starts_with("simulated-38 (simulated) against"));
+    app.run(&["publish", "demo"]);
+    assert_eq!(app.get("/collections/demo?layer=simulated-38").await.status, 404);
+    app.run(&["publish", "demo", "--layers", "reference,simulated-38"]);
     assert!(
         app.get("/collections/demo/recordings/ada-quill?layer=simulated-38").await.ok().text().contains("is simulated")
     );

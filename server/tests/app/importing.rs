@@ -43,7 +43,7 @@ fn hits(app: &TestApp, query: &str) -> Vec<Value> {
 
 async fn reading(app: &TestApp, id: &str) -> Reading {
     let (collection, id) = ("c".parse().unwrap(), id.parse().unwrap());
-    app.service.read(&Viewer::command_line(), &collection, &id, None, &Default::default()).await.unwrap()
+    app.service.read(&Viewer::command_line(), &collection, &id, None, &Default::default()).await.unwrap().reading
 }
 
 fn media_files(app: &TestApp) -> Vec<PathBuf> {

@@ -53,7 +53,7 @@ async fn run(Visit { service, viewer }: Visit, upload: Uuid, choices: Choices, d
     let status = if problem.is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
     let done = report.as_ref().filter(|report| !report.dry_run && !report.recordings.is_empty());
     let title = if done.is_some() { "Imported" } else { "Preview of the import" };
-    let onward = done.map(|report| links::collection(&report.collection));
+    let onward = done.map(|report| report.collection.clone());
     let finished = done.is_some_and(|report| report.errors.is_empty());
     let is_public = collections.iter().any(|it| it.published && it.id.as_str() == choices.collection.trim());
     let has_errors = report.as_ref().is_some_and(|report| !report.errors.is_empty());
@@ -64,7 +64,7 @@ async fn run(Visit { service, viewer }: Visit, upload: Uuid, choices: Choices, d
                     <h2>"Where it goes"</h2>
                     {choices.fields(&collections)}
                     {choices.options(has_errors)}
-                    {is_public.then(|| view! { <p class="note">"This collection is published, so everyone can see what you import."</p> })}
+                    {is_public.then(|| view! { <p class="note">"This collection is published. New recordings, fields and layers start private, but changes to public ones show at once."</p> })}
                     <div class="actions">
                         <button formmethod="get">"Preview again"</button>
                         <button class="primary">"Import"</button>
@@ -73,10 +73,11 @@ async fn run(Visit { service, viewer }: Visit, upload: Uuid, choices: Choices, d
                 </form>
             }
         });
-        let onward = onward.map(|address| {
+        let onward = onward.map(|collection| {
             view! {
                 <p class="actions">
-                    <a class="button primary" href=address>"Open the collection"</a>
+                    <a class="button primary" href=links::collection(&collection)>"Open the collection"</a>
+                    <a class="button" href=links::manage(&collection, None)>"Manage it"</a>
                     <a class="button" href="/import">"Import more"</a>
                 </p>
             }

@@ -56,6 +56,7 @@ pub async fn form(State(site): State<Site>, Visit { service, viewer }: Visit) ->
                     <div><dt>"Transcripts"</dt><dd>"Word, plain text, WebVTT, SRT, OHMS XML, Oral History as Data, Whisper, AWS Transcribe, ELAN, Praat, CTM, STM and RTTM"</dd></div>
                     <div><dt>"Media"</dt><dd>"MP3, WAV, FLAC, M4A, Ogg, MP4 and WebM, named like their transcripts or in the sheet"</dd></div>
                     <div><dt>"Metadata"</dt><dd>"A CSV, TSV or Excel sheet with any columns, one of which names the files"</dd></div>
+                    <div><dt>"Collections"</dt><dd>"A zip file exported from Earwitness, by itself"</dd></div>
                 </dl>
                 <script type="module" src=format!("{}/upload.js", site.assets)></script>
             </div>

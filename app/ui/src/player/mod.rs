@@ -1,14 +1,15 @@
 //! The player's controls.
 
+mod keys;
 mod playback;
 
+pub use keys::KeyHelp;
 pub use playback::{Playback, Played};
 
 use leptos::{ev, html::custom, prelude::*};
 use model::Millis;
 use std::time::Duration;
 
-const SKIP: Millis = Millis(10_000);
 const SPEEDS: [f64; 6] = [0.5, 0.75, 1.0, 1.25, 1.5, 2.0];
 
 /// The element reports its time only four times a second, which is slower than speech.
@@ -20,6 +21,7 @@ pub fn Player(playback: Playback, start: Option<Millis>) -> impl IntoView {
     let Playback { time, duration, playing, failed, .. } = playback;
     Effect::new(move |_| {
         if playback.element.get().is_some() {
+            keys::listen(playback);
             playback.cue(start.unwrap_or_default());
             start.inspect(|_| playback.play());
         }
@@ -46,9 +48,8 @@ pub fn Player(playback: Playback, start: Option<Millis>) -> impl IntoView {
 
     let second = Memo::new(move |_| time.get().0 / 1000);
     let clock = move || Millis(second.get() * 1000).to_string();
-    let toggle = move |_| if playing.get_untracked() { playback.pause() } else { playback.play() };
-    let back = move |_| playback.seek(time.get_untracked() - SKIP);
-    let forward = move |_| playback.seek((time.get_untracked() + SKIP).min(duration.get_untracked()));
+    let (toggle, back, forward) =
+        (move |_| playback.toggle(), move |_| playback.skip(false), move |_| playback.skip(true));
     // While the thumb is dragged, the clock must not pull it back.
     let dragged = RwSignal::new(None::<u32>);
     let drag = move |event| dragged.set(event_target_value(&event).parse().ok());
@@ -77,7 +78,7 @@ pub fn Player(playback: Playback, start: Option<Millis>) -> impl IntoView {
                 on:change=drop_thumb
             />
             <span class="clock">{move || format!("{} / {}", clock(), duration.get())}</span>
-            <select aria-label="Speed" on:change=set_speed>{speeds}</select>
+            <select aria-label="Speed" prop:value=move || playback.speed.get().to_string() on:change=set_speed>{speeds}</select>
             <p class="problem" role="alert" hidden=move || !failed.get()>
                 "The recording could not be loaded. Check your connection, then press Play."
             </p>

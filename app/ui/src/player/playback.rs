@@ -5,6 +5,8 @@ use model::{Millis, Span, reading::Part};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlMediaElement;
 
+const SKIP: Millis = Millis(10_000);
+
 /// What the listener did.
 #[derive(Debug, Clone, Copy)]
 pub enum Played {
@@ -114,6 +116,21 @@ impl Playback {
         self.media().inspect(|media| drop(media.pause()));
         // Its event comes later, and a seek before then must not play on.
         self.observe();
+    }
+
+    pub(super) fn toggle(self) {
+        if self.playing.get_untracked() { self.pause() } else { self.play() }
+    }
+
+    pub(super) fn skip(self, forward: bool) {
+        let time = self.time.get_untracked();
+        self.seek(if forward { (time + SKIP).min(self.duration.get_untracked()) } else { time - SKIP });
+    }
+
+    pub(super) fn step_speed(self, faster: bool) {
+        let (now, mut speeds) = (self.speed.get_untracked(), super::SPEEDS.into_iter());
+        let next = if faster { speeds.find(|&speed| speed > now) } else { speeds.rfind(|&speed| speed < now) };
+        next.inspect(|&speed| self.set_speed(speed));
     }
 
     pub fn set_speed(self, speed: f64) {

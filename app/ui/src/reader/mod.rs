@@ -8,8 +8,8 @@ pub use words::passage_on_screen;
 
 use crate::player::{Playback, Player};
 use leptos::{ev, html::Div, prelude::*};
-use model::{Millis, reading::Part};
-use wasm_bindgen::JsCast;
+use model::{Millis, links, reading::Part, search::Link};
+use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use words::Timeline;
 
@@ -23,20 +23,51 @@ pub fn ReadingRoom(
     duration: Option<Millis>,
     start: Option<Millis>,
     marks: bool,
+    tools: Vec<Link>,
     children: Children,
 ) -> impl IntoView {
-    view! { <Reader playback=Playback::new(parts, duration, None) start marks>{children()}</Reader> }
+    view! { <Reader playback=Playback::new(parts, duration, None) start marks tools>{children()}</Reader> }
 }
 
-/// `children` hold a [`Transcript`], if there is one. `marks` says that it has marked words.
+/// `children` hold a [`Transcript`], if there is one. `marks` says that it has marked words. `tools` are offered
+/// while words are selected, and are told which as `words`.
 #[component]
-pub fn Reader(playback: Playback, start: Option<Millis>, marks: bool, children: Children) -> impl IntoView {
+pub fn Reader(
+    playback: Playback,
+    start: Option<Millis>,
+    marks: bool,
+    #[prop(optional)] tools: Vec<Link>,
+    children: Children,
+) -> impl IntoView {
     let container = NodeRef::<Div>::new();
     let following = RwSignal::new(true);
     follow(playback, container, following);
 
+    // It outlasts the selection, which a tap on one of the tools would otherwise end first.
+    let (selected, has_tools) = (RwSignal::new(None::<[u32; 2]>), !tools.is_empty());
+    Effect::new(move |_| {
+        let container = container.get().filter(|_| has_tools)?;
+        if let Some(quoted) = container.query_selector(".quoted").ok().flatten() {
+            centre(&quoted);
+        }
+        let note = Closure::<dyn Fn()>::new(move || {
+            _ = words::selected(&container).map(|words| selected.try_set(Some(words)))
+        });
+        document().add_event_listener_with_callback("selectionchange", note.into_js_value().unchecked_ref()).ok()
+    });
+    let tools = tools.into_iter().map(|Link { text, url }| {
+        let address = move || {
+            selected.get().map(|[first, last]| links::with(url.clone(), [("words", &*format!("{first}-{last}"))]))
+        };
+        view! { <a class="button primary" hidden=move || selected.get().is_none() href=address>{text}</a> }
+    });
+    let tools = tools.collect_view();
+
     let seek = move |event: ev::MouseEvent| {
         let selecting = window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed());
+        if !selecting {
+            selected.set(None);
+        }
         let wants_link = event.ctrl_key() || event.meta_key() || event.shift_key();
         let start = event.target().and_then(|target| words::start_of(&target.dyn_into().ok()?));
         if let Some(start) = start.filter(|_| playback.has_media() && !selecting && !wants_link) {
@@ -80,11 +111,12 @@ pub fn Reader(playback: Playback, start: Option<Millis>, marks: bool, children: 
         >
             {children()}
         </div>
-        <div class="dock" hidden=!(marks || playback.has_media())>
+        <div class="dock" hidden=!(marks || has_tools || playback.has_media())>
             <div class="dock-tools">
                 <button type="button" hidden=move || following.get() on:click=move |_| following.set(true)>
                     "Follow the voice"
                 </button>
+                {tools}
                 {marks.then_some(stepper)}
             </div>
             {playback.has_media().then(|| view! { <Player playback start /> })}

@@ -4,19 +4,29 @@ use leptos::prelude::*;
 use model::{Millis, links, reading::Paragraph};
 use std::fmt::Write;
 
-/// With a `page`, each paragraph's time is a link to that moment of it.
+/// With a `page`, each paragraph's time is a link to that moment of it. `quoted` are the first and last words of a
+/// passage to pick out.
 #[component]
-pub fn Transcript(paragraphs: Vec<Paragraph>, #[prop(optional)] page: Option<String>) -> impl IntoView {
+pub fn Transcript(
+    paragraphs: Vec<Paragraph>,
+    #[prop(optional)] page: Option<String>,
+    #[prop(optional_no_strip)] quoted: Option<[u32; 2]>,
+) -> impl IntoView {
     let paragraphs = paragraphs.into_iter().map(|paragraph| {
+        if paragraph.text.is_empty() {
+            return view! { <p class="gap">"A passage is sealed here."</p> }.into_any();
+        }
         let stamp = paragraph.starts.first().map(|&start| stamp(start, page.as_deref()));
-        let (words, times) = (words(&paragraph), encode_times(&paragraph.starts));
+        let (words, times) = (words(&paragraph, quoted), encode_times(&paragraph.starts));
         view! {
-            <div class="turn">
+            <div class=if paragraph.sealed { "turn sealed" } else { "turn" }>
                 {stamp}
                 {paragraph.speaker.map(|speaker| view! { <b class="speaker">{speaker}</b> })}
+                {paragraph.sealed.then(|| view! { <b class="seal-label">"Sealed: only librarians see and hear this"</b> })}
                 <p data-word=paragraph.first_word data-times=times inner_html=words></p>
             </div>
         }
+        .into_any()
     });
     view! { <div class="transcript">{paragraphs.collect_view()}</div> }.into_any()
 }
@@ -31,7 +41,7 @@ pub fn stamp(time: Millis, page: Option<&str>) -> AnyView {
 }
 
 /// One element for each word. A string is many times quicker to build than as many views.
-fn words(paragraph: &Paragraph) -> String {
+fn words(paragraph: &Paragraph, quoted: Option<[u32; 2]>) -> String {
     let mut html = String::with_capacity(paragraph.text.len() * 4);
     let (mut marked, mut possible) = (paragraph.marked.iter().peekable(), paragraph.possible.iter().peekable());
     for (number, word) in (paragraph.first_word..).zip(paragraph.text.split(' ')) {
@@ -42,6 +52,10 @@ fn words(paragraph: &Paragraph) -> String {
                 write!(html, "<mark id=\"w{number}\" class=\"possible\" title=\"{caveat}\">{word}</mark> ")
             }
             (Some(_), None) => write!(html, "<mark id=\"w{number}\">{word}</mark> "),
+            (None, None) if quoted.is_some_and(|[first, last]| (first..=last).contains(&number)) => {
+                let id = if quoted.is_some_and(|[first, _]| first == number) { " id=\"passage\"" } else { "" };
+                write!(html, "<span class=\"quoted\"{id}>{word}</span> ")
+            }
             (None, None) => write!(html, "<span>{word}</span> "),
         };
     }

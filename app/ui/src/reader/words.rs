@@ -54,6 +54,24 @@ pub fn marked_runs(container: &Element) -> Vec<Element> {
     select_all(container, "[data-word] > mark:not(mark + mark)")
 }
 
+fn first_number(paragraph: &Element) -> Option<u32> {
+    paragraph.get_attribute("data-word")?.parse().ok()
+}
+
+/// The numbers of the first and last words that are selected.
+pub fn selected(container: &Element) -> Option<[u32; 2]> {
+    let selection = window().get_selection().ok()?.filter(|selection| !selection.is_collapsed())?;
+    let range = selection.get_range_at(0).ok()?;
+    let touches = |element: &Element| range.intersects_node(element).unwrap_or(false);
+    let paragraphs: Vec<Element> = select_all(container, "[data-word]").into_iter().filter(touches).collect();
+    let within = |paragraph: &Element| -> Vec<u32> {
+        let numbered = (first_number(paragraph).unwrap_or(0)..).zip(select_all(paragraph, "*"));
+        numbered.filter(|(_, word)| touches(word)).map(|(number, _)| number).collect()
+    };
+    let first = paragraphs.iter().find_map(|paragraph| within(paragraph).first().copied())?;
+    Some([first, paragraphs.iter().rev().find_map(|paragraph| within(paragraph).pop())?])
+}
+
 pub fn screen_height() -> f64 {
     window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
 }
@@ -67,10 +85,9 @@ pub fn passage_on_screen(top: f64) -> Option<Passage> {
     let shown = &turns[first..];
     let shown = &shown[..shown.partition_point(|turn| turn.get_bounding_client_rect().top() < bottom)];
     let (first, last) = (shown.first()?.last_element_child()?, shown.last()?.last_element_child()?);
-    let number = |paragraph: &Element| paragraph.get_attribute("data-word")?.parse::<u32>().ok();
     Some(Passage {
-        first_word: number(&first)?,
-        last_word: number(&last)? + last.child_element_count().saturating_sub(1),
+        first_word: first_number(&first)?,
+        last_word: first_number(&last)? + last.child_element_count().saturating_sub(1),
         start: times(&first).first().copied(),
         end: times(&last).last().copied(),
     })

@@ -96,7 +96,8 @@ impl Service {
     }
 
     async fn pinned_scope(&self, assignment: &Assignment) -> Result<Arc<Scope>> {
-        let key = ScopeKey::Pinned { study: assignment.study.key, layer: assignment.condition()?.layer.clone() };
+        let (study, layer) = (assignment.study.key, assignment.condition()?.layer.clone());
+        let key = ScopeKey::Pinned { audience: crate::access::Audience::Workers, study, layer };
         self.scope(&assignment.catalog, &key).await
     }
 }

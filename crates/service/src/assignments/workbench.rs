@@ -64,7 +64,7 @@ impl Service {
     async fn show_results(&self, assignment: &Assignment, search: Search, mut event: Event) -> Result<Results> {
         let (search, aids) =
             (Search { limit: None, hits: None, recording: None, ..search }, assignment.condition()?.aids());
-        let results = self.search_scope(&*self.pinned_scope(assignment).await?, &search, aids, |_| None).await?;
+        let results = self.search_scope(&*self.pinned_scope(assignment).await?, &search, aids, |_, _| None).await?;
         let shown = results.recordings.iter().enumerate().map(|(i, found)| {
             let hits = found.hits.iter().map(|hit| json!({ "word": hit.word, "start": hit.start, "end": hit.end }));
             json!({ "rank": search.offset + i + 1, "recording": found.id, "hit_count": found.hit_count, "hits": hits.collect::<Vec<_>>() })

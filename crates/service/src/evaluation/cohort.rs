@@ -4,9 +4,10 @@ use super::invalid;
 use crate::{
     Result, Service, blocking,
     collections::{Collection, Layer, LayerKind},
+    seals::EVERYTHING,
     sets::Member,
 };
-use model::{LayerName, Millis, RecordingId, Transcript, stored};
+use model::{LayerName, Millis, RecordingId, Span, Transcript, stored};
 use scoring::evaluation::Recording;
 use serde::Serialize;
 use std::collections::HashMap;
@@ -20,6 +21,8 @@ pub struct LeftOut {
 pub(super) struct Cohort {
     /// For each layer, its revision of each recording.
     pub revisions: Vec<Vec<i64>>,
+    /// For each recording, what is left out of every layer: all that its seals took from the reference.
+    pub sealed: Vec<Vec<Span>>,
     pub left_out: Vec<LeftOut>,
 }
 
@@ -29,6 +32,7 @@ pub(super) struct Current {
     pub revision: i64,
     words: u32,
     mismatched: bool,
+    timed: bool,
 }
 
 pub(super) fn named_layer(collection: &Collection, name: &LayerName) -> Result<Layer> {
@@ -61,20 +65,26 @@ impl Service {
     /// By the recording's key.
     pub(super) async fn current_revisions(&self, layer: &Layer) -> Result<HashMap<i64, Current>> {
         let rows = sqlx::query_as(
-            "SELECT t.recording, t.revision, v.words, v.mismatched
+            "SELECT t.recording, t.revision, v.words, v.mismatched, v.end_ms NOTNULL AS timed
              FROM transcript t JOIN revision v ON v.key = t.revision WHERE t.layer = ?",
         );
         let rows: Vec<Current> = rows.bind(layer.key).fetch_all(self.database.read()).await?;
         Ok(rows.into_iter().map(|row| (row.recording, row)).collect())
     }
 
-    /// Everything that an evaluation reads of a transcript comes through here.
-    pub(super) async fn transcripts(&self, revisions: &[i64]) -> Result<Vec<Transcript>> {
+    /// Everything that an evaluation reads of a transcript comes through here. What it gives is derived from and
+    /// exported, so the `seals` of each apply to everyone. Each comes with the spans that they took.
+    pub(super) async fn transcripts(
+        &self,
+        revisions: &[i64],
+        seals: &[Vec<Span>],
+    ) -> Result<(Vec<Transcript>, Vec<Vec<Span>>)> {
         let mut bodies = Vec::with_capacity(revisions.len());
-        for &revision in revisions {
-            bodies.push(self.revision_body(revision).await?);
+        for (&revision, seals) in revisions.iter().zip(seals) {
+            bodies.push((self.revision_body(revision).await?, seals.clone()));
         }
-        blocking(move || Ok(bodies.into_iter().map(|body| stored::decode(&body)).collect::<Result<_, _>>()?)).await
+        let open = |(body, seals): (Vec<u8>, Vec<Span>)| Ok(stored::decode(&body)?.without(&seals, false));
+        blocking(move || bodies.into_iter().map(open).collect()).await
     }
 
     /// The members that have a reference and a transcript in every layer.
@@ -90,8 +100,16 @@ impl Service {
             held.push((&layer.name, self.current_revisions(layer).await?));
         }
         let (mut kept, mut revisions, mut left_out) = (Vec::new(), vec![Vec::new(); held.len()], Vec::new());
+        let seals = self.seals_of(&members.iter().map(|member| member.key).collect::<Vec<_>>()).await?;
         for member in members {
+            let sealed = seals.get(&member.key);
             let own = held.iter().enumerate().map(|(at, (name, current))| match current.get(&member.key) {
+                _ if sealed.is_some_and(|seals| seals.contains(&EVERYTHING)) => {
+                    Err("its seals wait to be confirmed".into())
+                }
+                Some(it) if sealed.is_some() && !it.timed && it.words > 0 => {
+                    Err(format!("sealed in part, with no times in {name}"))
+                }
                 // A recogniser that wrote nothing has made errors, but an empty reference is none.
                 Some(it) if it.words == 0 && at == 0 => Err(format!("no transcript in {name}")),
                 Some(it) if it.mismatched && !include_flagged => {
@@ -112,7 +130,8 @@ impl Service {
             let example = left_out.first().map(|it| format!(" (\"{}\": {})", it.id, it.reason)).unwrap_or_default();
             return Err(invalid(format!("no recording has a usable transcript in each of these layers{example}")));
         }
-        let references = self.transcripts(&revisions.remove(0)).await?;
+        let seals: Vec<_> = kept.iter().map(|member| seals.get(&member.key).cloned().unwrap_or_default()).collect();
+        let (references, sealed) = self.transcripts(&revisions.remove(0), &seals).await?;
         let recordings =
             kept.into_iter().zip(references).map(|(Member { id, metadata, duration_ms, .. }, reference)| Recording {
                 id,
@@ -120,6 +139,6 @@ impl Service {
                 duration: duration_ms.map(Millis),
                 reference,
             });
-        Ok((Cohort { revisions, left_out }, recordings.collect()))
+        Ok((Cohort { revisions, sealed, left_out }, recordings.collect()))
     }
 }

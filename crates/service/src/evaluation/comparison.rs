@@ -1,7 +1,7 @@
 //! One recording's reference beside a layer.
 
 use super::{Passage, cohort, invalid, require_evaluator};
-use crate::{Error, Result, Service, Viewer, blocking, collections::Layer, search::Target};
+use crate::{Error, Result, Service, Viewer, access::Audience, blocking, collections::Layer, search::Target};
 use model::{CollectionId, LayerName, RecordingId, links, reading::Reading, search::Aids};
 use scoring::wer::Tally;
 
@@ -27,22 +27,24 @@ impl Service {
         let collection = self.collection(viewer, within).await?;
         let (reference, layer) =
             (cohort::reference_layer(&collection, reference)?, cohort::named_layer(&collection, layer)?);
-        let scope = self
-            .visible_scope(viewer, &Target { collection: Some(within.clone()), layer: Some(layer.name.clone()) })
-            .await?;
+        let target = Target { collection: Some(within.clone()), layer: Some(layer.name.clone()) };
+        let scope = self.scope_for(&*self.catalog().await?, viewer, Audience::Researchers, &target).await?;
+        let recording = scope.entries[scope.find(id)?].recording;
         let reading = self.read_in_scope(&scope, id, None, Aids::ALL.into(), &links::collection(within)).await?;
         let mut revisions = Vec::new();
         for side in [&reference, &layer] {
-            let current = self.current_revisions(side).await?.remove(&scope.entries[scope.find(id)?].recording);
+            let current = self.current_revisions(side).await?.remove(&recording);
             revisions.push(
                 current
                     .ok_or_else(|| Error::NotFound(format!("\"{id}\" has no transcript in {}", side.name)))?
                     .revision,
             );
         }
-        let sides = self.transcripts(&revisions).await?;
+        let seals = self.seals_of(&[recording]).await?.remove(&recording).unwrap_or_default();
+        let (said, sealed) = self.transcripts(&revisions[..1], &[seals]).await?;
+        let (heard, _) = self.transcripts(&revisions[1..], &sealed).await?;
         let (tally, passages) =
-            blocking(move || scoring::evaluation::compare(&sides[0], &sides[1]).map_err(invalid)).await?;
+            blocking(move || scoring::evaluation::compare(&said[0], &heard[0]).map_err(invalid)).await?;
         Ok(Comparison { reading, reference, layer, tally, passages })
     }
 }

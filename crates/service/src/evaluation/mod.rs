@@ -127,6 +127,10 @@ impl Service {
             Evaluation { reference, layers: evaluated, left_out: trial.cohort.left_out, notes: Vec::new() };
         evaluation.notes =
             notes::on(&evaluation, request, trial.evaluator.speakers(), trial.terms.len(), shared_speakers);
+        let sealed = trial.cohort.sealed.iter().filter(|seals| !seals.is_empty()).count() as u64;
+        let note =
+            format!("Sealed passages in {} are left out of every layer.", model::search::counted(sealed, "recording"));
+        evaluation.notes.extend((sealed > 0).then_some(note));
         Ok(evaluation)
     }
 
@@ -166,18 +170,19 @@ impl Service {
         (at, layer): (usize, &Layer),
         threshold: Option<f64>,
     ) -> Result<Assessment> {
-        let (hypotheses, detections) = tokio::try_join!(
-            self.transcripts(&trial.cohort.revisions[at]),
+        let ((hypotheses, _), detections) = tokio::try_join!(
+            self.transcripts(&trial.cohort.revisions[at], &trial.cohort.sealed),
             self.detect(viewer, &request.collection, Some(&layer.name), trial.terms.clone()),
         )?;
-        let (evaluator, terms) = (trial.evaluator.clone(), trial.terms.clone());
+        let (evaluator, terms, sealed) = (trial.evaluator.clone(), trial.terms.clone(), trial.cohort.sealed.clone());
         blocking(move || {
             let places: HashMap<_, _> = evaluator.recordings().iter().map(|it| &it.id).zip(0..).collect();
             let places: Vec<Option<usize>> = detections.recordings.iter().map(|id| places.get(id).copied()).collect();
             let found = |hit: crate::search::Detection| {
                 let yes = threshold.map_or(hit.yes, |threshold| hit.score >= threshold);
                 Some(Found {
-                    recording: places[hit.slot]?,
+                    recording: places[hit.slot]
+                        .filter(|&place| !model::sealing::is_sealed(&sealed[place], hit.span))?,
                     channel: hit.channel,
                     span: hit.span?,
                     score: hit.score,

@@ -52,13 +52,17 @@ impl Service {
 
     /// What a study's workers sought, each term once.
     pub async fn study_terms(&self, viewer: &Viewer, id: &StudyId, pilot: bool) -> Result<Vec<String>> {
-        let queries = sqlx::query_scalar(
-            "SELECT DISTINCT e.detail ->> 'q' FROM event e JOIN assignment a ON a.key = e.assignment
-             WHERE a.study = ? AND a.pilot = ? AND e.kind = 'query' AND e.detail ->> 'q' != '' ORDER BY 1",
+        let queries = sqlx::query_as(
+            "SELECT e.detail ->> 'q', min(a.key) FROM event e JOIN assignment a ON a.key = e.assignment
+             WHERE a.study = ? AND a.pilot = ? AND e.kind = 'query' AND e.detail ->> 'q' != '' GROUP BY 1 ORDER BY 1",
         );
-        let queries: Vec<String> =
-            queries.bind(self.study(viewer, id).await?.key).bind(pilot).fetch_all(self.database.read()).await?;
-        let terms = keywords::folded(queries.iter().flat_map(|typed| sought_terms(typed)));
+        let study = self.study(viewer, id).await?;
+        let mut queries: Vec<(String, i64)> =
+            queries.bind(study.key).bind(pilot).fetch_all(self.database.read()).await?;
+        if let Some(censor) = self.censor(&study).await? {
+            queries.iter_mut().filter(|(_, hit)| censor.applies_to(*hit)).for_each(|(query, _)| censor.query(query));
+        }
+        let terms = keywords::folded(queries.iter().flat_map(|(typed, _)| sought_terms(typed)));
         if terms.is_empty() {
             let whose = if pilot { "pilot" } else { "real" };
             return Err(invalid(format!("no {whose} HIT of study \"{id}\" has searched for any words yet")));

@@ -41,6 +41,10 @@ pub(super) struct Master {
     pub stamp: Option<String>,
 }
 
+pub(crate) fn are_notes(value: &serde_json::Value) -> bool {
+    Notes::deserialize(value).is_ok()
+}
+
 type Row = (String, Json<Vec<Part>>, Option<Json<Notes>>);
 
 impl Service {

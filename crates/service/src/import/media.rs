@@ -52,7 +52,7 @@ impl Intake<'_> {
             Part { offset: 0, duration, file: Some(name), url: None, media_type: media_type.to_owned() }
         };
         if let Some(trouble) = probe.trouble {
-            let (extension, media_type) = media::access_form(&probe);
+            let (extension, media_type) = media::access_form(probe.video);
             let name = format!("{digest}.access.{extension}");
             let made = match media::has_ffmpeg() {
                 true => self.write(&name, |copy| Ok(media::make_access_copy(path, &probe, copy)))?,
@@ -81,30 +81,42 @@ impl Intake<'_> {
         self.folder.join(part.file.as_ref()?).exists().then(|| Part { offset: 0, ..part.clone() })
     }
 
-    /// The file takes its name only once it is whole and on disk.
-    fn write(
-        &self,
-        name: &str,
-        fill: impl FnOnce(&Path) -> io::Result<Result<(), Problem>>,
-    ) -> Result<Result<(), Problem>> {
-        let path = self.folder.join(name);
-        if self.request.dry_run || path.exists() {
-            return Ok(Ok(()));
-        }
-        folder::make_private(self.folder)?;
-        let write = || {
-            let unfinished = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(self.folder)?;
-            let filled = fill(unfinished.path())?;
-            if filled.is_ok() {
-                unfinished.as_file().sync_all()?;
-                unfinished.persist(&path)?;
-            }
-            Ok(filled)
-        };
-        let written = write().map_err(Error::file(&path))?;
-        folder::sync_names(self.folder)?;
-        Ok(written)
+    fn write(&self, name: &str, fill: impl FnOnce(&Path) -> Filled) -> Result<Result<(), Problem>> {
+        if self.request.dry_run { Ok(Ok(())) } else { write_media(self.folder, name, fill) }
     }
+}
+
+type Filled = io::Result<Result<(), Problem>>;
+
+/// The file takes its name only once it is whole and on disk.
+pub(crate) fn write_media(
+    folder: &Path,
+    name: &str,
+    fill: impl FnOnce(&Path) -> Filled,
+) -> Result<Result<(), Problem>> {
+    let path = folder.join(name);
+    if path.exists() {
+        return Ok(Ok(()));
+    }
+    folder::make_private(folder)?;
+    let write = || {
+        let unfinished = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(folder)?;
+        let filled = fill(unfinished.path())?;
+        if filled.is_ok() {
+            unfinished.as_file().sync_all()?;
+            unfinished.persist(&path)?;
+        }
+        Ok(filled)
+    };
+    let written = write().map_err(Error::file(&path))?;
+    folder::sync_names(folder)?;
+    Ok(written)
+}
+
+/// Whether it is a name that we could have given a copy.
+pub(crate) fn is_media_name(name: &str) -> bool {
+    name.bytes().take_while(u8::is_ascii_hexdigit).count() == NAME_LENGTH
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.')
 }
 
 fn stamp(path: &Path) -> Option<String> {
@@ -118,15 +130,14 @@ fn digest(path: &Path) -> io::Result<String> {
 
 impl Service {
     /// Removes copies that were replaced or refused, or left by an interruption. Needs the import lock.
-    pub(super) async fn remove_unused_media(&self) -> Result<()> {
+    pub(crate) async fn remove_unused_media(&self) -> Result<()> {
         let used = sqlx::query_scalar("SELECT file FROM part WHERE file IS NOT NULL");
         let used: HashSet<String> = used.fetch_all(self.database.read()).await?.into_iter().collect();
         let folder = self.folder.media();
         blocking(move || {
             for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
                 let name = entry.file_name().to_string_lossy().into_owned();
-                let is_copy = name.bytes().take_while(u8::is_ascii_hexdigit).count() == NAME_LENGTH;
-                if (is_copy || name.starts_with(UNFINISHED)) && !used.contains(&name) {
+                if (is_media_name(&name) || name.starts_with(UNFINISHED)) && !used.contains(&name) {
                     // One that is still being played on Windows stays until the next import.
                     let _ = fs::remove_file(entry.path());
                 }

@@ -15,9 +15,11 @@ pub use formats::{
     DateOrder, Encoding, LatticeOptions, NodeTime, Problem, ReadOptions,
     plan::{PlanOptions, SheetUse},
 };
+pub(crate) use held::are_notes;
+pub(crate) use media::{is_media_name, write_media};
 pub use uploads::{UPLOAD_BYTES, UPLOAD_FILES, Upload};
 
-use crate::{Result, Role, Service, Viewer, blocking, collections::LayerKind};
+use crate::{Result, Role, Service, Viewer, archive::Archive, blocking, collections::LayerKind};
 use formats::plan::{Known, Plan};
 use indexing::Indexer;
 use model::{CollectionId, LayerName, RecordingId};
@@ -52,7 +54,7 @@ pub struct ImportRequest {
     pub metadata: Option<PathBuf>,
     pub options: PlanOptions,
     pub dry_run: bool,
-    /// Confirms superseding a correction by staff, or a file of the same name from another folder.
+    /// Confirms superseding corrections and edits by staff, what lies under a seal, or a file of the same name from another folder.
     pub replace: bool,
     /// The files are temporary copies under this folder, and are known by their paths within it.
     pub staged_in: Option<PathBuf>,
@@ -122,12 +124,19 @@ impl ImportReport {
 }
 
 impl Service {
-    /// A bad file is reported in `errors`, and the good ones still go in.
+    /// A bad file is reported in `errors`, and the good ones still go in. A collection's export is recognised.
     pub async fn import(&self, viewer: &Viewer, request: ImportRequest) -> Result<ImportReport> {
-        viewer.require(Role::Librarian)?;
-        // Only imports change what `held` reads, so it stays true while the lock is held.
+        let staff = viewer.require(Role::Librarian)?;
+        // Only imports and erasures change what `held` reads, so it stays true while the lock is held.
         let _lock = self.folder.lock("import").await?;
         let mut held = self.held(&request.collection).await?;
+        let (collection, layer, dry_run) = (request.collection.clone(), request.layer(), request.dry_run);
+        let (sheets, recordings, errors, warnings) = Default::default();
+        let mut report = ImportReport { collection, layer, dry_run, sheets, recordings, errors, warnings };
+        if let Some(archive) = Archive::find(&request.paths) {
+            self.import_archive(staff, archive, &request, held.into_keys().collect(), &mut report).await?;
+            return self.finish_import(report).await;
+        }
         let mut known = Known::default();
         held.iter().for_each(|(id, it)| known.add(id, &it.notes.names));
         let request = Arc::new(request);
@@ -135,8 +144,7 @@ impl Service {
         let Plan { bundles, sheets, errors, warnings, .. } =
             blocking(move || Ok(Plan::new(&asked.paths, asked.metadata.as_ref(), &own_folder, &known, &asked.options)))
                 .await?;
-        let (collection, layer, dry_run) = (request.collection.clone(), request.layer(), request.dry_run);
-        let mut report = ImportReport { collection, layer, dry_run, sheets, recordings: Vec::new(), errors, warnings };
+        (report.sheets, report.errors, report.warnings) = (sheets, errors, warnings);
 
         let (total, indexer) = (bundles.len(), Indexer::start(self));
         let readers = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_READERS);
@@ -155,14 +163,18 @@ impl Service {
             let full =
                 batch.len() >= BATCH_RECORDINGS || batch.iter().map(Prepared::words).sum::<usize>() >= BATCH_WORDS;
             if !batch.is_empty() && (full || reading.is_empty() || since.elapsed() >= BATCH_TIME) {
-                indexer.add(self.store_batch(std::mem::take(&mut batch), &request, &mut report).await?).await;
+                indexer.add(self.store_batch(std::mem::take(&mut batch), (staff, &request), &mut report).await?).await;
                 since = Instant::now();
             }
             done += 1;
             request.progress.iter().for_each(|tell| tell(done, total));
         }
         indexer.finish(self).await?;
-        if !dry_run {
+        self.finish_import(report).await
+    }
+
+    async fn finish_import(&self, report: ImportReport) -> Result<ImportReport> {
+        if !report.dry_run {
             self.remove_unused_media().await?;
             self.index_pending().await?;
         }

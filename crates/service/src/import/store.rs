@@ -7,10 +7,11 @@ use super::{
     prepare::Prepared,
 };
 use crate::{
-    Result, Service,
+    Result, Service, Staff,
     collections::{LayerKind, ensure_collection, ensure_layer},
     database::Write,
-    recordings::{self, Description},
+    history::Deed,
+    recordings::{self, Description, Edited},
     revisions::NewRevision,
 };
 use formats::{
@@ -26,7 +27,7 @@ impl Service {
     pub(super) async fn store_batch(
         &self,
         batch: Vec<Prepared>,
-        request: &ImportRequest,
+        (staff, request): (&Staff, &ImportRequest),
         report: &mut ImportReport,
     ) -> Result<Vec<Stored>> {
         let mut write = self.database.write().await?;
@@ -41,12 +42,13 @@ impl Service {
             restate.bind(request.kind).bind(key).execute(&mut *write).await?;
             layer = Some(key);
         }
-        let mut stored = Vec::new();
+        let (mut stored, mut deeds) = (Vec::new(), Vec::new());
         for mut prepared in batch {
             report.warnings.append(&mut prepared.loaded.warnings);
             report.errors.append(&mut prepared.loaded.errors);
-            stored.extend(store(&mut write, collection, layer, prepared, request, report).await?);
+            stored.extend(store(&mut write, collection, layer, prepared, request, (report, &mut deeds)).await?);
         }
+        Deed::each(&mut write, staff, deeds.into_iter()).await?;
         if request.dry_run { Ok(Vec::new()) } else { write.commit().await.map(|()| stored) }
     }
 }
@@ -57,13 +59,20 @@ async fn store(
     layer: Option<i64>,
     Prepared { bundle, loaded, mut revision, parts, mut notes, held }: Prepared,
     request: &ImportRequest,
-    report: &mut ImportReport,
+    (report, deeds): (&mut ImportReport, &mut Vec<(i64, String)>),
 ) -> Result<Option<Stored>> {
     let (words, timed) = revision.as_ref().map_or((0, false), |(it, _)| (it.words, it.end.is_some()));
     let mut format = loaded.source.as_ref().map(|(_, format)| format.name());
+    let (mut edited, path) = (Edited::default(), bundle.path().to_owned());
     if let Some(held) = &held {
-        let find = sqlx::query_scalar("SELECT key FROM recording WHERE collection = ? AND id = ?");
-        let recording: i64 = find.bind(collection).bind(bundle.id.as_str()).fetch_one(&mut **write).await?;
+        let find = sqlx::query_as(
+            "SELECT key, edited, key IN (SELECT recording FROM seal),
+                 EXISTS (SELECT 1 FROM revision WHERE (recording, layer) = (r.key, ?))
+             FROM recording r WHERE collection = ? AND id = ?",
+        );
+        let (recording, Json(own), sealed, has_revision): (i64, _, bool, bool) =
+            find.bind(layer).bind(collection).bind(bundle.id.as_str()).fetch_one(&mut **write).await?;
+        edited = own;
         if let Some(study) = moved_under_study(write, recording, &held.parts, &parts).await? {
             report.errors.push(Cause::UnderStudy(study).of(bundle.path()));
             return Ok(None);
@@ -83,22 +92,41 @@ async fn store(
                 _ => {}
             }
         }
+        if sealed && (parts != held.parts || (has_revision && revision.is_some())) {
+            if !request.replace {
+                report.errors.push(Cause::Sealed.of(&path));
+                return Ok(None);
+            }
+            move_seals(write, recording, &held.parts, &parts).await?;
+            report.warnings.push(Cause::SealsInDoubt.of(&path));
+        }
     }
 
     let id = bundle.id.clone();
-    let revise = |description: &mut Description| describe(description, bundle, loaded, &mut notes);
+    let revise = |description: &mut Description| {
+        let old = (!edited.is_empty()).then(|| description.clone());
+        describe(description, bundle, loaded, &mut notes);
+        if let Some(old) = old.filter(|_| !request.replace) {
+            let kept = edited.restore(old, description);
+            report.warnings.extend((!kept.is_empty()).then(|| Cause::Edited(kept.join(", ")).of(&path)));
+        }
+    };
     let (recording, mut changed) = recordings::revise(write, collection, &id, revise).await?;
+    let mut taken: Vec<String> = changed.then(|| "its record".into()).into_iter().collect();
     let mut stored = None;
     if let Some(((revision, transcript), layer)) = revision.zip(layer) {
         stored = Some((revision.insert(write, layer, recording).await?, transcript));
+        taken.push(format!("a transcript in layer {}", report.layer));
         changed = true;
     }
     let is_new = held.is_none();
     let held = held.unwrap_or_default();
     if parts != held.parts {
         replace_parts(write, recording, &parts).await?;
+        taken.push("media".into());
         changed = true;
     }
+    deeds.extend(changed.then(|| (recording, format!("Imported {}.", taken.join(", ")))));
     if notes != held.notes {
         let note = sqlx::query("UPDATE recording SET import_notes = ? WHERE key = ?");
         note.bind(Json(notes)).bind(recording).execute(&mut **write).await?;
@@ -160,6 +188,26 @@ async fn moved_under_study(write: &mut Write, recording: i64, old: &[Part], new:
         "SELECT s.id FROM study s JOIN pinned_recording p ON p.study = s.key WHERE p.recording = ? AND s.state != 'closed'",
     );
     Ok(open.bind(recording).fetch_optional(&mut **write).await?)
+}
+
+/// Each end of a seal keeps its place within its part, if the parts still pair off.
+async fn move_seals(write: &mut Write, recording: i64, old: &[Part], new: &[Part]) -> Result<()> {
+    let shifts: Vec<_> = old.iter().zip(new).map(|(old, new)| [old.offset, new.offset]).collect();
+    sqlx::query(
+        "WITH shift (old, by) AS (SELECT value ->> 0, (value ->> 1) - (value ->> 0) FROM json_each(?1)),
+         moved AS (SELECT key,
+             start_ms + coalesce((SELECT by FROM shift WHERE old <= start_ms ORDER BY old DESC), 0) AS start_ms,
+             end_ms + coalesce((SELECT by FROM shift WHERE old < end_ms ORDER BY old DESC), 0) AS end_ms
+             FROM seal WHERE recording = ?2 AND ?3)
+         UPDATE seal SET start_ms = moved.start_ms, end_ms = min(max(moved.end_ms, moved.start_ms + 1), 4294967295)
+         FROM moved WHERE seal.key = moved.key",
+    )
+    .bind(Json(shifts))
+    .bind(recording)
+    .bind(old.len() == new.len())
+    .execute(&mut **write)
+    .await?;
+    Ok(())
 }
 
 /// A sheet outranks what a transcript says of itself, whichever was imported first.

@@ -1,7 +1,7 @@
 //! Batch keyword search under the paper's rule, for evaluation.
 
 use super::Target;
-use crate::{Result, Role, Service, Viewer};
+use crate::{Result, Role, Service, Viewer, access::Audience};
 pub use index::Detection;
 use model::{CollectionId, LayerName, RecordingId};
 use std::sync::Arc;
@@ -15,7 +15,8 @@ pub struct Detections {
 }
 
 impl Service {
-    /// Each term is a word or a phrase as plain text. Scores are normalised over the whole layer.
+    /// Each term is a word or a phrase as plain text. Scores are normalised over the whole layer. What is
+    /// sealed or taken down is left out for everyone, as it is of the reference.
     pub async fn detect(
         &self,
         viewer: &Viewer,
@@ -27,7 +28,7 @@ impl Service {
             viewer.require(Role::Researcher)?;
         }
         let target = Target { collection: Some(collection.clone()), layer: layer.cloned() };
-        let scope = self.visible_scope(viewer, &target).await?;
+        let scope = self.scope_for(&*self.catalog().await?, viewer, Audience::Researchers, &target).await?;
         let terms: Arc<[String]> = terms.into();
         let terms = self.with_view(&scope, move |view| terms.iter().map(|term| view.detect(term)).collect()).await?;
         Ok(Detections { recordings: scope.entries.iter().map(|entry| entry.id.clone()).collect(), terms })

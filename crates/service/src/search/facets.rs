@@ -1,9 +1,16 @@
 //! Picks the metadata fields that make useful filters, and counts their values.
 
-use super::{Target, table::Column};
+use super::{
+    Target,
+    table::{Column, Passing, Table},
+    timeline::Timeline,
+};
 use crate::{Result, Service, Viewer, scope::Scope};
 use index::{Options, Query, Window};
-use model::search::{Aids, Facet, FacetValue, Search};
+use model::{
+    Facts,
+    search::{Aids, Facet, FacetValue, Search},
+};
 use std::cmp::Reverse;
 
 const MOST_LISTS: usize = 6;
@@ -11,54 +18,137 @@ const MOST_RANGES: usize = 3;
 const MOST_VALUES: usize = 500;
 const LONGEST_VALUE: usize = 60;
 
+/// The ways to narrow a search.
+#[derive(Debug, Clone, Default)]
+pub struct Overview {
+    pub facets: Vec<Facet>,
+    pub timeline: Option<Timeline>,
+}
+
+/// A table's facets, laid out so that counting costs no more than the recordings found.
+pub(super) struct Browser {
+    offered: Vec<Offered>,
+    /// The field that gives dates, and each slot's year.
+    years: Option<(String, Vec<Option<i64>>)>,
+    /// Of all the recordings.
+    whole: Overview,
+}
+
+struct Offered {
+    field: String,
+    range: Option<[f64; 2]>,
+    values: Vec<String>,
+    /// Each slot's places in `values` are `held[starts[slot]..starts[slot + 1]]`.
+    starts: Vec<usize>,
+    held: Vec<u32>,
+}
+
+impl Offered {
+    fn new(column: &Column, range: Option<[f64; 2]>, recordings: usize) -> Self {
+        let listed = || column.values.values().filter(|_| range.is_none());
+        let pairs = listed().zip(0..).flat_map(|(value, place)| value.slots.iter().map(move |&slot| (slot, place)));
+        let mut pairs: Vec<(u32, u32)> = pairs.collect();
+        pairs.sort_unstable();
+        Self {
+            field: column.name.clone(),
+            range,
+            values: listed().map(|value| value.text.clone()).collect(),
+            starts: (0..=recordings as u32).map(|slot| pairs.partition_point(|pair| pair.0 < slot)).collect(),
+            held: pairs.into_iter().map(|(_, place)| place).collect(),
+        }
+    }
+
+    /// Values that none of the slots has are left out.
+    fn count(&self, slots: &[usize]) -> Facet {
+        let (mut counts, mut met) = (vec![0; self.values.len()], Vec::new());
+        for &place in slots.iter().flat_map(|&slot| &self.held[self.starts[slot]..self.starts[slot + 1]]) {
+            met.extend((counts[place as usize] == 0).then_some(place as usize));
+            counts[place as usize] += 1;
+        }
+        let order = |&place: &usize| (Reverse(counts[place]), place);
+        if met.len() > MOST_VALUES {
+            met.select_nth_unstable_by_key(MOST_VALUES, order);
+            met.truncate(MOST_VALUES);
+        }
+        met.sort_unstable_by_key(order);
+        let values = met.into_iter().map(|at| FacetValue { value: self.values[at].clone(), count: Some(counts[at]) });
+        Facet { field: self.field.clone(), values: values.collect(), range: self.range }
+    }
+}
+
+impl Browser {
+    pub fn new(table: &Table) -> Self {
+        let offered = choose(&table.columns).into_iter().map(|(it, range)| Offered::new(it, range, table.recordings));
+        let years = table.least(Facts::Date, |value| Some(value.point.filter(|it| it.is_year())?.ordinal().0));
+        let years = table.column_for(Facts::Date).map(|column| (column.name.clone(), years));
+        let mut browser = Self { offered: offered.collect(), years, whole: Overview::default() };
+        browser.whole = browser.overview(Some(&(0..table.recordings).collect::<Vec<_>>()), &Passing::new());
+        browser
+    }
+
+    /// `found` are the slots that the words of a search find, if it has any.
+    fn overview(&self, found: Option<&[usize]>, passing: &Passing) -> Overview {
+        // `None` for all of them.
+        let narrowed = |except: Option<&str>| -> Option<Vec<usize>> {
+            let mut filters =
+                passing.iter().filter(|(field, _)| Some(field.as_str()) != except).map(|(_, flags)| flags);
+            let mut slots = match found {
+                Some(found) => found.to_vec(),
+                None => {
+                    filters.next()?.iter().enumerate().filter(|(_, passes)| **passes).map(|(slot, _)| slot).collect()
+                }
+            };
+            filters.for_each(|flags| slots.retain(|&slot| flags[slot]));
+            Some(slots)
+        };
+        let Some(all) = narrowed(None) else { return self.whole.clone() };
+        let facets = self.offered.iter().enumerate().map(|(at, offered)| match offered.field.to_lowercase() {
+            own if passing.contains_key(&own) => {
+                narrowed(Some(&own)).map_or_else(|| self.whole.facets[at].clone(), |slots| offered.count(&slots))
+            }
+            _ => offered.count(&all),
+        });
+        let timeline =
+            self.years.as_ref().and_then(|(field, years)| Timeline::new(field, all.iter().filter_map(|&it| years[it])));
+        Overview { facets: facets.collect(), timeline }
+    }
+}
+
 impl Service {
     /// Each value is counted among the recordings that the search finds, leaving aside the filters on
     /// its own field, so that the count is what ticking it would add. Those with none are left out.
-    pub async fn facets(&self, viewer: &Viewer, target: &Target, search: &Search) -> Result<Vec<Facet>> {
+    pub async fn overview(&self, viewer: &Viewer, target: &Target, search: &Search) -> Result<Overview> {
         let scope = self.visible_scope(viewer, target).await?;
         let unfiltered = Search { filters: Vec::new(), ..search.clone() };
-        let mut found = flags(&scope, self.matching_metadata(&scope, &unfiltered, Aids::ALL).await?);
+        let mut found = self.matching_metadata(&scope, &unfiltered, Aids::ALL).await?;
         if search.uses_keywords() {
             let (query, options) =
                 (Query::parse(&search.q)?, Options { aids: Aids::ALL, confidence: search.confidence });
-            let window = Window { offset: 0, limit: 0, hits_each: 0 };
-            let ranking = self.with_view(&scope, move |view| view.search(&query, options, None, window)).await?;
-            let said = flags(&scope, Some(ranking.matching.into_iter().map(|slot| slot as usize).collect()));
-            found.iter_mut().zip(said).for_each(|(found, said)| *found &= said);
+            let (window, allowed) = (Window { offset: 0, limit: 0, hits_each: 0 }, found.map(|it| flags(&scope, &it)));
+            let ranking =
+                self.with_view(&scope, move |view| view.search(&query, options, allowed.as_deref(), window)).await?;
+            found = Some(ranking.matching.into_iter().map(|slot| slot as usize).collect());
         }
-
         let table = self.table(&scope).await?;
-        let passing = table.passing(&search.filters)?;
-        let facets = choose(&table.columns).into_iter().map(|(column, range)| {
-            let own = column.name.to_lowercase();
-            let others: Vec<_> = passing.iter().filter(|(field, _)| **field != own).map(|(_, flags)| flags).collect();
-            let counts = |slot: &&u32| found[**slot as usize] && others.iter().all(|flags| flags[**slot as usize]);
-            facet(column, range, |slots| Some(slots.iter().filter(counts).count() as u32))
-        });
-        Ok(facets.collect())
+        Ok(table.browser().overview(found.as_deref(), &table.passing(&search.filters)?))
     }
 
-    /// With no counts.
+    /// With no counts, in the order of the alphabet.
     pub(crate) async fn scope_facets(&self, scope: &Scope) -> Result<Vec<Facet>> {
-        let chosen = choose(&self.table(scope).await?.columns);
-        Ok(chosen.into_iter().map(|(column, range)| facet(column, range, |_| None)).collect())
+        let facet = |offered: &Offered| {
+            let values =
+                offered.values.iter().take(MOST_VALUES).map(|it| FacetValue { value: it.clone(), count: None });
+            Facet { field: offered.field.clone(), values: values.collect(), range: offered.range }
+        };
+        Ok(self.table(scope).await?.browser().offered.iter().map(facet).collect())
     }
 }
 
-/// A flag for each slot. With no list, all are set.
-pub(super) fn flags(scope: &Scope, slots: Option<Vec<usize>>) -> Vec<bool> {
-    let mut flags = vec![slots.is_none(); scope.entries.len()];
-    slots.into_iter().flatten().for_each(|slot| flags[slot] = true);
+/// A flag for each slot.
+pub(super) fn flags(scope: &Scope, slots: &[usize]) -> Vec<bool> {
+    let mut flags = vec![false; scope.entries.len()];
+    slots.iter().for_each(|&slot| flags[slot] = true);
     flags
-}
-
-fn facet(column: &Column, range: Option<[f64; 2]>, count: impl Fn(&[u32]) -> Option<u32>) -> Facet {
-    let listed = column.values.values().filter(|_| range.is_none());
-    let counted = listed.map(|value| FacetValue { value: value.text.clone(), count: count(&value.slots) });
-    let mut values: Vec<_> = counted.filter(|value| value.count != Some(0)).collect();
-    values.sort_by_key(|value| Reverse(value.count));
-    values.truncate(MOST_VALUES);
-    Facet { field: column.name.clone(), values, range }
 }
 
 /// The fields to list, and then those to give a range of, with their lowest and highest numbers.

@@ -1,13 +1,11 @@
 //! Narrows a scope by its metadata.
 
-use crate::{Result, Service, scope::Scope};
+use super::rows::{self, Item};
+use crate::{Result, Service, access::no_recording, scope::Scope};
 use index::{Query, Term};
-use model::{
-    Metadata,
-    search::{Aids, Rule, Search},
-};
+use model::search::{Aids, Rule, Search};
 use sqlx::types::Json;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use text::Language;
 
 impl Service {
@@ -30,55 +28,57 @@ impl Service {
             passing.values().for_each(|flags| slots.retain(|&slot| flags[slot]));
         }
         if let Some(id) = &search.recording {
-            scope.find(id)?;
-            slots.retain(|&slot| scope.entries[slot].id == *id);
+            let collections = scope
+                .by_name
+                .chunk_by(|&a, &b| scope.entries[a as usize].name().0 == scope.entries[b as usize].name().0);
+            let named = |own: &[u32]| scope.find_in(scope.entries[own[0] as usize].name().0, id);
+            let named: Vec<usize> = collections.filter_map(named).collect();
+            if named.is_empty() {
+                return Err(no_recording(id));
+            }
+            slots.retain(|slot| named.contains(slot));
         }
         Ok(Some(slots))
     }
 
-    /// The descriptions that have one of `terms` in each group, best first.
-    async fn full_text(&self, groups: &[&[Term]], aids: Aids) -> Result<Vec<i64>> {
-        let expression: Vec<_> = groups.iter().map(|terms| any_of(terms, aids)).collect();
+    /// The slots that show one of `terms`, each with how well: the lower the better.
+    async fn full_text(&self, scope: &Scope, terms: &[Term], aids: Aids) -> Result<HashMap<usize, f64>> {
         // One row: sqlx hands rows across threads one at a time.
         let matches = sqlx::query_scalar(
-            "SELECT json_group_array(rowid) FROM
-                 (SELECT rowid FROM description_text WHERE description_text MATCH ? ORDER BY rank, rowid)",
+            "SELECT json_group_array(json_array(rowid, rank)) FROM description_text WHERE description_text MATCH ?",
         );
-        let columns = if aids.index_segments { "{tokens topics}" } else { "tokens" };
-        let Json(descriptions) =
-            matches.bind(format!("{columns} : ({})", expression.join(" AND "))).fetch_one(self.database.read()).await?;
-        Ok(descriptions)
-    }
-
-    async fn described_by(&self, scope: &Scope, query: &Query, aids: Aids) -> Result<Vec<usize>> {
-        let slots = |descriptions: Vec<i64>| {
-            descriptions.iter().filter_map(|key| scope.slot_of_description.get(key).copied()).collect::<Vec<_>>()
-        };
-        let wanted: Vec<_> = query.clauses.iter().map(|clause| &clause.terms[..]).collect();
-        let mut found = match (wanted.is_empty(), query.excluded.is_empty()) {
-            (true, true) => Vec::new(),
-            (true, false) => (0..scope.entries.len()).collect(),
-            (false, _) => slots(self.full_text(&wanted, aids).await?),
-        };
-        if !query.excluded.is_empty() {
-            let unwanted: HashSet<_> = slots(self.full_text(&[&query.excluded], aids).await?).into_iter().collect();
-            found.retain(|slot| !unwanted.contains(slot));
+        let Json::<Vec<(i64, f64)>>(matches) =
+            matches.bind(any_of(terms, aids)).fetch_one(self.database.read()).await?;
+        let mut found = HashMap::new();
+        for ((description, item), rank) in matches.into_iter().map(|(rowid, rank)| (rows::read(rowid), rank)) {
+            let shows = |&&slot: &&usize| match item {
+                Item::Title => true,
+                Item::Field(key) => scope.entries[slot].shows_field(key),
+                Item::Topic(place) => aids.index_segments && scope.entries[slot].shows_topic(place),
+            };
+            if let Some(&slot) = scope.slot_of_description.get(&description).filter(shows) {
+                *found.entry(slot).or_default() += rank;
+            }
         }
         Ok(found)
     }
 
-    /// In the order of `keys`.
-    pub(crate) async fn descriptions(&self, keys: Vec<i64>) -> Result<Vec<Metadata>> {
-        if keys.is_empty() {
-            return Ok(Vec::new());
+    async fn described_by(&self, scope: &Scope, query: &Query, aids: Aids) -> Result<Vec<usize>> {
+        let mut found: Vec<(usize, f64)> = match query.clauses.first() {
+            Some(first) => self.full_text(scope, &first.terms, aids).await?.into_iter().collect(),
+            None if query.excluded.is_empty() => Vec::new(),
+            None => (0..scope.entries.len()).map(|slot| (slot, 0.0)).collect(),
+        };
+        for clause in query.clauses.iter().skip(1) {
+            let also = self.full_text(scope, &clause.terms, aids).await?;
+            found = found.into_iter().filter_map(|(slot, rank)| Some((slot, rank + also.get(&slot)?))).collect();
         }
-        let rows: Vec<Json<Metadata>> = sqlx::query_scalar(
-            "SELECT d.metadata FROM json_each(?) listed JOIN description d ON d.key = listed.value ORDER BY listed.key",
-        )
-        .bind(Json(keys))
-        .fetch_all(self.database.read())
-        .await?;
-        Ok(rows.into_iter().map(|Json(metadata)| metadata).collect())
+        if !query.excluded.is_empty() {
+            let unwanted = self.full_text(scope, &query.excluded, aids).await?;
+            found.retain(|(slot, _)| !unwanted.contains_key(slot));
+        }
+        found.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+        Ok(found.into_iter().map(|(slot, _)| slot).collect())
     }
 }
 

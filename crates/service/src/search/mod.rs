@@ -3,19 +3,29 @@
 mod detect;
 mod facets;
 mod metadata;
+mod order;
 mod point;
+pub(crate) mod rows;
 mod table;
+mod tally;
+mod timeline;
 
 pub use detect::{Detection, Detections};
+pub use facets::Overview;
 pub(crate) use table::Table;
+pub(crate) use tally::Pending;
+pub use tally::{Tallied, Tallies};
+pub use timeline::{Period, Timeline};
 
 use crate::{
     Error, Result, Service, Viewer,
+    access::Audience,
+    catalog::Catalog,
     scope::{Entry, Scope, ScopeKey},
 };
 use index::{Options, Query, Ranked, Ranking, SearchError, View, Window};
 use model::{
-    CollectionId, LayerName, Metadata, Millis, Timing, links,
+    CollectionId, Facts, LayerName, Metadata, Millis, Timing, links,
     search::{Aids, Found, Hit, PAGE_SIZE, Results, Search, Source},
 };
 use std::sync::Arc;
@@ -38,16 +48,31 @@ impl Service {
     pub async fn search(&self, viewer: &Viewer, target: &Target, search: &Search) -> Result<Results> {
         let scope = self.visible_scope(viewer, target).await?;
         let confidence = search.confidence.map(|it| it.get().to_string());
-        let source = |entry: &Entry| {
-            let url = links::recording(&entry.collection, &entry.id, target.layer.as_ref(), &search.q);
+        let source = |entry: &Entry, metadata: &Metadata| {
+            let collection = entry.collection.id.clone();
+            let url = links::recording(&collection, &entry.id, target.layer.as_ref(), &search.q);
             let url = links::with(url, confidence.as_deref().map(|it| ("confidence", it)));
-            Some(Source { collection: entry.collection.clone(), layer: entry.layer.as_deref().cloned(), url })
+            let [narrators, subjects] =
+                [Facts::Narrators, Facts::Subjects].map(|facts| links::alike(&collection, metadata.field_for(facts)));
+            let (layer, layer_kind) = entry.layer().map(|layer| (layer.name.clone(), layer.kind.to_string())).unzip();
+            let date = metadata.facts(Facts::Date).join("; ");
+            Some(Source { collection, layer, layer_kind, url, narrators, subjects, date })
         };
         self.search_scope(&scope, search, Aids::ALL, source).await
     }
 
     pub(crate) async fn visible_scope(&self, viewer: &Viewer, target: &Target) -> Result<Arc<Scope>> {
-        let catalog = self.catalog().await?;
+        self.scope_for(&*self.catalog().await?, viewer, Audience::of(viewer), target).await
+    }
+
+    /// The `audience` may be narrower than the viewer's own.
+    pub(crate) async fn scope_for(
+        &self,
+        catalog: &Catalog,
+        viewer: &Viewer,
+        audience: Audience,
+        target: &Target,
+    ) -> Result<Arc<Scope>> {
         let pair = |collection: &crate::collections::Collection| -> Result<_> {
             Ok((collection.key, collection.layer(target.layer.as_ref())?.map(|layer| layer.key)))
         };
@@ -58,7 +83,7 @@ impl Service {
         if let (true, Some(layer)) = (layers.is_empty(), &target.layer) {
             return Err(Error::NotFound(format!("no collection has a layer \"{layer}\"")));
         }
-        self.scope(&catalog, &ScopeKey::Current(layers)).await
+        self.scope(catalog, &ScopeKey::Current { audience, layers }).await
     }
 
     pub(crate) async fn search_scope(
@@ -66,32 +91,56 @@ impl Service {
         scope: &Scope,
         search: &Search,
         aids: Aids,
-        source: impl Fn(&Entry) -> Option<Source>,
+        source: impl Fn(&Entry, &Metadata) -> Option<Source>,
     ) -> Result<Results> {
         let query = Query::parse(&search.q)?;
         let options = Options { aids, confidence: search.confidence };
         let slots = self.matching_metadata(scope, search, aids).await?;
         let window = window(search, slots.as_ref().map_or(scope.entries.len(), Vec::len))?;
+        let order = match search.sort {
+            Some(sort) => Some(self.table(scope).await?.order(scope, sort)),
+            None => None,
+        };
         let (ranking, offers, confidence) = if search.uses_keywords() {
-            let allowed = slots.is_some().then(|| facets::flags(scope, slots));
+            let (allowed, asked) = (slots.map(|slots| facets::flags(scope, &slots)), query.clone());
+            let ranked = if order.is_some() { Window { limit: 0, ..window } } else { window };
             let find = move |view: &View| {
-                let ranking = view.search(&query, options, allowed.as_deref(), window)?;
-                let offers = if window.offset == 0 { view.offers(&query, aids)? } else { Vec::new() };
+                let ranking = view.search(&asked, options, allowed.as_deref(), ranked)?;
+                let offers = if window.offset == 0 { view.offers(&asked, aids)? } else { Vec::new() };
                 Ok::<_, SearchError>((ranking, offers, options.adjustable_floor(view)))
             };
-            self.with_view(scope, find).await?
+            let mut found = self.with_view(scope, find).await?;
+            if let Some(order) = order {
+                // Now that the page's recordings are known, only their hits are fetched.
+                let mut slots: Vec<usize> = found.0.matching.iter().map(|&slot| slot as usize).collect();
+                order.arrange(&mut slots);
+                let page: Vec<usize> = slots.into_iter().skip(window.offset).take(window.limit).collect();
+                let (allowed, window) = (facets::flags(scope, &page), Window { offset: 0, ..window });
+                let again = self.with_view(scope, move |view| view.search(&query, options, Some(&allowed), window));
+                found.0.recordings = again.await?.recordings;
+                found.0.recordings.sort_by_key(|ranked| order.place(ranked.slot));
+            }
+            found
         } else {
-            (listing(slots.unwrap_or_else(|| (0..scope.entries.len()).collect()), window), Vec::new(), None)
+            let listed = match (slots, order) {
+                (None, None) => listing(0..scope.entries.len(), window),
+                (None, Some(order)) => listing(order.slots.iter().map(|&slot| slot as usize), window),
+                (Some(mut slots), order) => {
+                    order.inspect(|order| order.arrange(&mut slots));
+                    listing(slots.into_iter(), window)
+                }
+            };
+            (listed, Vec::new(), None)
         };
 
-        let descriptions = ranking.recordings.iter().map(|ranked| scope.entries[ranked.slot].description).collect();
-        let described = ranking.recordings.into_iter().zip(self.descriptions(descriptions).await?);
+        let metadata = self.metadata(scope, ranking.recordings.iter().map(|ranked| ranked.slot).collect()).await?;
+        let described = ranking.recordings.into_iter().zip(metadata);
         let recordings = described.map(|(mut ranked, metadata)| {
             if search.recording.is_some() {
                 ranked.hits.sort_by_key(|hit| (hit.span.map(|span| span.start), hit.words.first().copied()));
             }
             let entry = &scope.entries[ranked.slot];
-            found(entry, source(entry), &metadata, ranked)
+            found(entry, source(entry, &metadata), &metadata, ranked)
         });
         Ok(Results {
             total_hits: ranking.total_hits,
@@ -130,10 +179,10 @@ fn window(search: &Search, recordings: usize) -> Result<Window> {
     Ok(Window { offset: search.offset, limit, hits_each })
 }
 
-fn listing(slots: Vec<usize>, window: Window) -> Ranking {
-    let page = slots.iter().skip(window.offset).take(window.limit);
-    let recordings = page.map(|&slot| Ranked { slot, ..Ranked::default() }).collect();
-    Ranking { total_recordings: slots.len(), recordings, ..Ranking::default() }
+fn listing(slots: impl ExactSizeIterator<Item = usize>, window: Window) -> Ranking {
+    let total_recordings = slots.len();
+    let page = slots.skip(window.offset).take(window.limit).map(|slot| Ranked { slot, ..Ranked::default() });
+    Ranking { total_recordings, recordings: page.collect(), ..Ranking::default() }
 }
 
 fn found(entry: &Entry, source: Option<Source>, metadata: &Metadata, ranked: Ranked) -> Found {

@@ -34,6 +34,11 @@ impl Point {
         })
     }
 
+    /// Rises with the date.
+    pub fn ordinal(self) -> (i64, Option<u8>, Option<u8>) {
+        (self.number as i64, self.month, self.day)
+    }
+
     pub fn is_year(self) -> bool {
         (1400.0..2200.0).contains(&self.number)
     }

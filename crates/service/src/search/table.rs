@@ -1,16 +1,28 @@
 //! A scope's metadata by field and value, held in memory for filters and facets.
 
-use super::point::{Point, Range};
+use super::{
+    facets::Browser,
+    order::Order,
+    point::{Point, Range},
+};
 use crate::{Error, Result, Service, blocking, scope::Scope};
-use model::{Metadata, search::Filter};
-use std::collections::{BTreeMap, HashMap};
+use model::{
+    Facts, Metadata,
+    search::{Filter, Sort},
+};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::OnceLock,
+};
 
 const MOST_FILTERS: usize = 100;
 
 pub(crate) struct Table {
     /// In the order in which they first occur.
     pub(super) columns: Vec<Column>,
-    recordings: usize,
+    pub(super) recordings: usize,
+    orders: [OnceLock<Order>; Sort::ALL.len()],
+    browser: OnceLock<Browser>,
 }
 
 pub(super) struct Column {
@@ -33,7 +45,7 @@ pub(super) type Passing = HashMap<String, Vec<bool>>;
 impl Service {
     pub(super) async fn table<'a>(&self, scope: &'a Scope) -> Result<&'a Table> {
         let load = async || {
-            let descriptions = self.descriptions(scope.entries.iter().map(|it| it.description).collect()).await?;
+            let descriptions = self.metadata(scope, (0..scope.entries.len()).collect()).await?;
             blocking(move || Ok(Table::new(&descriptions))).await
         };
         scope.table.get_or_try_init(load).await
@@ -55,7 +67,33 @@ impl Table {
                 slots.extend((slots.last() != Some(&slot)).then_some(slot));
             }
         }
-        Self { columns, recordings: descriptions.len() }
+        Self { columns, recordings: descriptions.len(), orders: Default::default(), browser: OnceLock::new() }
+    }
+
+    pub(super) fn order(&self, scope: &Scope, sort: Sort) -> &Order {
+        self.orders[sort as usize].get_or_init(|| Order::new(scope, self, sort))
+    }
+
+    pub(super) fn browser(&self) -> &Browser {
+        self.browser.get_or_init(|| Browser::new(self))
+    }
+
+    pub(super) fn column_for(&self, facts: Facts) -> Option<&Column> {
+        facts.names().find_map(|name| self.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name)))
+    }
+
+    /// For each slot, the least key among its values of these facts.
+    pub(super) fn least<K: Ord + Clone>(&self, facts: Facts, key: impl Fn(&Value) -> Option<K>) -> Vec<Option<K>> {
+        let mut least = vec![None::<K>; self.recordings];
+        let values = self.column_for(facts).into_iter().flat_map(|column| column.values.values());
+        for (key, value) in values.filter_map(|value| Some((key(value)?, value))) {
+            for &slot in &value.slots {
+                if least[slot as usize].as_ref().is_none_or(|old| key < *old) {
+                    least[slot as usize] = Some(key.clone());
+                }
+            }
+        }
+        least
     }
 
     /// Values of one field are alternatives, but its ranges must all hold.

@@ -4,7 +4,7 @@ use super::opening::{leak, purge_time};
 use crate::{
     Error, Result, Role, Service, Viewer, collections::Collection, evaluation::reference_layer, now, sets::Member,
 };
-use model::{Millis, RecordingId, search::counted};
+use model::{Millis, RecordingId, sealing, search::counted};
 use serde::Serialize;
 use sqlx::types::Json;
 use std::collections::{BTreeSet, HashSet};
@@ -122,18 +122,44 @@ impl Service {
         if collection.published {
             let found = if rehearsal { &mut checked.warnings } else { &mut checked.problems };
             found.extend(leak(design));
-        } else if !viewer.has_role(Role::Librarian) {
-            let id = &collection.id;
-            checked
-                .problems
-                .push(format!("collection \"{id}\" is private, so an administrator must open this study for you"));
         }
         if let Some(members) = checked.unless_missing(self.members(&collection, design.set.as_ref()).await)? {
             checked.evidence(design, &members);
+            self.check_clearance(design, &collection, &members, &mut checked).await?;
             self.check_audio(design, &members, &mut checked).await?;
             self.check_layers(design, &collection, &members, &mut checked).await?;
         }
         Ok(checked)
+    }
+
+    async fn check_clearance(
+        &self,
+        design: &Design,
+        collection: &Collection,
+        members: &[Member],
+        checked: &mut Checked,
+    ) -> Result<()> {
+        checked.problems.extend(some_of(members.iter().filter(|it| !it.cleared).map(|it| &it.id)).map(|ids| {
+            format!(
+                "a librarian must clear {ids} for workers, on the collection's Manage page or with `access --clear`"
+            )
+        }));
+        if !collection.fields.is_empty() && collection.fields.iter().all(|field| !field.cleared) {
+            checked.warnings.push("a librarian has cleared no field for workers, so they will see only titles".into());
+        }
+        let seals = self.seals_of(&members.iter().map(|member| member.key).collect::<Vec<_>>()).await?;
+        for (member, seals) in members.iter().filter_map(|member| Some((member, seals.get(&member.key)?))) {
+            let is_sealed =
+                |item: &study::KeyItem| item.recording == member.id && sealing::is_sealed(seals, Some(item.span()));
+            for question in design.questions.iter().filter(|question| question.answers.iter().any(is_sealed)) {
+                let (question, id) = (&question.id, &member.id);
+                checked.problems.push(format!("question \"{question}\" has evidence in a sealed passage of \"{id}\""));
+            }
+            if self.parts_under(member.key, seals).await?.is_err() {
+                checked.warnings.push(format!("the audio of \"{}\" is withheld because of its seals", member.id));
+            }
+        }
+        Ok(())
     }
 
     async fn check_audio(&self, design: &Design, members: &[Member], checked: &mut Checked) -> Result<()> {

@@ -3,6 +3,7 @@
 use super::{HitRecord, Study};
 use crate::{
     Error, Result, Service,
+    access::Audience,
     evaluation::sought_terms,
     scope::{Scope, ScopeKey},
 };
@@ -31,7 +32,8 @@ fn lies_in(item: &KeyItem, span: Option<Span>, slack: Millis) -> bool {
 
 impl Service {
     pub(super) async fn study_scope(&self, study: &Study, layer: Option<&LayerName>) -> Result<Arc<Scope>> {
-        self.scope(&*self.catalog().await?, &ScopeKey::Pinned { study: study.key, layer: layer.cloned() }).await
+        let key = ScopeKey::Pinned { audience: Audience::Researchers, study: study.key, layer: layer.cloned() };
+        self.scope(&*self.catalog().await?, &key).await
     }
 }
 
@@ -45,10 +47,10 @@ impl<'a> Evidence<'a> {
             let mut passages = Vec::new();
             for item in &question.answers {
                 let mut passage = String::from(" ");
-                if let Some(revision) =
-                    reference.find(&item.recording).ok().and_then(|slot| reference.entries[slot].revision)
-                {
-                    let transcript = stored::decode(&service.revision_body(revision).await?)?;
+                let entry = reference.find(&item.recording).ok().map(|slot| &reference.entries[slot]);
+                if let Some((revision, seals)) = entry.and_then(|entry| Some((entry.revision?, entry.seals()))) {
+                    let body = service.revision_body(revision).await?;
+                    let (transcript, _) = stored::decode_visible(&body)?.without(seals, false);
                     let near = transcript.segments.iter().filter(|segment| lies_in(item, segment.span, Millis::ZERO));
                     let words =
                         near.flat_map(|segment| segment.words()).filter(|word| lies_in(item, word.span, Millis::ZERO));

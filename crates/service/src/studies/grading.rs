@@ -82,11 +82,15 @@ impl Service {
     /// The answers to scored questions, in HITs that are included.
     pub async fn grading(&self, viewer: &Viewer, id: &StudyId, pilot: bool) -> Result<Grading> {
         let study = self.gradable_study(viewer, id).await?;
+        let censor = self.censor(&study).await?;
         let mut db = self.database.read().begin().await?;
         let (grades, rows) = (load(&mut db, &study, pilot).await?, given(&mut db, &study, pilot, None).await?);
         let mut answers = BTreeMap::new();
-        for (_, _, id, answer) in rows {
+        for (hit, _, id, answer) in rows {
             let Some(question) = study.design.questions.iter().position(|question| question.id == id) else { continue };
+            if censor.as_ref().is_some_and(|censor| censor.withholds(hit, &id, &answer)) {
+                continue;
+            }
             let key = AnswerKey::new(&id, &answer);
             let entry = answers.entry((question, key.clone())).or_insert_with(|| {
                 let verdicts = grades.verdicts(&key);

@@ -4,7 +4,7 @@ mod checking;
 mod decisions;
 mod digests;
 mod drafts;
-mod events;
+pub(crate) mod events;
 mod evidence;
 mod export;
 mod grading;

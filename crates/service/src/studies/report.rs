@@ -134,7 +134,7 @@ impl Service {
             return Ok(Vec::new());
         }
         let scope = self.study_scope(study, None).await?;
-        let metadata = self.descriptions(scope.entries.iter().map(|entry| entry.description).collect()).await?;
+        let metadata = self.metadata(&scope, (0..scope.entries.len()).collect()).await?;
         let mut all = Vec::new();
         for grouping in by {
             for group in grouping

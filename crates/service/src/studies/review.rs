@@ -2,7 +2,7 @@
 
 use super::{
     Matter,
-    events::{self, Event},
+    events::Event,
     trials::{TrialReader, WorkedHit},
 };
 use crate::{Error, Result, Service, Viewer};
@@ -49,6 +49,6 @@ impl Service {
              FROM decision WHERE assignment = ? ORDER BY key",
         );
         let decisions = decisions.bind(key).fetch_all(&mut *reader.snapshot).await?;
-        Ok(Replay { hit, events: events::of_hits(&mut reader.snapshot, &[key]).await?, decisions })
+        Ok(Replay { hit, events: reader.events(&[key]).await?, decisions })
     }
 }

@@ -1,7 +1,7 @@
 //! Reads a study's HITs with their trials and outcomes, a page at a time, from one snapshot.
 
-use super::{HitRecord, Status, Study, evidence::Evidence, grading, hits};
-use crate::{Error, Result, Service, assignments::Finish};
+use super::{HitRecord, Status, Study, events, evidence::Evidence, grading, hits};
+use crate::{Error, Result, Service, assignments::Finish, seals::Censor};
 use model::{
     QuestionId,
     assignment::{Answer, Ending},
@@ -37,6 +37,7 @@ pub(super) struct TrialReader<'a> {
     pub grades: Grades,
     /// With none, why trials failed is not worked out.
     pub evidence: Option<Evidence<'a>>,
+    pub censor: Option<Censor>,
     /// The key of the last HIT read.
     pub after: i64,
     _turn: Option<SemaphorePermit<'static>>,
@@ -47,9 +48,10 @@ type TrialRow = (i64, u32, QuestionId, Option<Ending>, Answer, Option<f64>);
 impl<'a> TrialReader<'a> {
     pub async fn new(service: &'a Service, study: &'a Arc<Study>, pilot: bool) -> Result<Self> {
         let _turn = READERS.acquire().await.ok();
+        let censor = service.censor(study).await?;
         let mut snapshot = service.database.read().begin().await?;
         let grades = grading::load(&mut snapshot, study, pilot).await?;
-        Ok(Self { service, study, pilot, snapshot, grades, evidence: None, after: 0, _turn })
+        Ok(Self { service, study, pilot, snapshot, grades, evidence: None, censor, after: 0, _turn })
     }
 
     pub async fn explaining(mut self) -> Result<Self> {
@@ -90,6 +92,10 @@ impl<'a> TrialReader<'a> {
                     failure: None,
                 };
                 self.judge(&record, &mut trial).await?;
+                if let Some(censor) = self.censor.as_ref().filter(|censor| censor.applies_to(record.key)) {
+                    censor.answer(&id, &mut trial.answer);
+                    trial.log.queries.iter_mut().for_each(|query| censor.query(query));
+                }
                 trials.push(trial);
             }
             page.push(WorkedHit { record, trials });
@@ -118,6 +124,12 @@ impl<'a> TrialReader<'a> {
             trial.failure = Some(evidence.explain(hit, trial).await?);
         }
         Ok(())
+    }
+
+    pub async fn events(&mut self, hits: &[i64]) -> Result<Vec<events::Event>> {
+        let mut events = events::of_hits(&mut self.snapshot, hits).await?;
+        self.censor.as_ref().map(|censor| events::censor(&mut events, censor)).transpose()?;
+        Ok(events)
     }
 
     pub async fn all(&mut self) -> Result<Vec<WorkedHit>> {

@@ -34,7 +34,7 @@ fn request(parameters: &[(String, String)]) -> Result<(Target, Search), Error> {
 }
 
 /// Search what is said, and the metadata
-#[utoipa::path(get, path = "/api/v1/search", params(Taking<10>), responses(
+#[utoipa::path(get, path = "/api/v1/search", params(Taking<11>), responses(
     (status = 200, description = "A page of the recordings found, best first", body = Results),
     (status = "4XX", description = "A bad parameter, or no such collection, layer or recording", body = Failure),
 ))]
@@ -50,7 +50,7 @@ pub async fn search(visit: Visit, parameters: Parameters) -> Answer<Results> {
 ))]
 pub async fn facets(visit: Visit, parameters: Parameters) -> Answer<Vec<Facet>> {
     let (target, search) = request(&parameters?)?;
-    Ok(Json(visit.service.facets(&visit.viewer, &target, &search).await?))
+    Ok(Json(visit.service.overview(&visit.viewer, &target, &search).await?.facets))
 }
 
 /// Complete the last word of a query
@@ -76,7 +76,7 @@ pub async fn document() -> Json<utoipa::openapi::OpenApi> {
     Json(document)
 }
 
-const PARAMETERS: [(&str, Type, &str); 10] = [
+const PARAMETERS: [(&str, Type, &str); 11] = [
     (
         "q",
         Type::String,
@@ -89,6 +89,7 @@ const PARAMETERS: [(&str, Type, &str); 10] = [
     ("confidence", Type::Number, "From 0 to 1: the lowest posterior of a hit that the transcript does not show"),
     ("recording", Type::String, "Search only this recording, and give its hits in order of time"),
     ("hits", Type::Integer, "How many hits to give for each recording: 3, or 500 with `recording`"),
+    ("sort", Type::String, "title, narrator, oldest, newest or longest. Without it, the best match comes first"),
     ("limit", Type::Integer, "How many recordings to give: 20"),
     ("offset", Type::Integer, "How many recordings to skip"),
 ];

@@ -21,6 +21,8 @@ fn reading(app: &TestApp, data: &str) -> Value {
         "words": search(&["chapel", "--layer", "goldlayer"]),
         "alternatives": search(&["hill", "--layer", "machinelayer"]),
         "metadata": search(&["chapel", "--where", "Place=Upstream"]),
+        "access": app.run_json(&["access", "--data", data, "--collection", "c"]),
+        "seals": app.run_json(&["seal", "two", "--data", data, "--collection", "c"])["seals"],
         "export": tables.map(|table| exported(app, table, &["--data", data, "--worker-ids"])),
     })
 }
@@ -48,6 +50,8 @@ async fn make_fixture(fixture: &Path) {
     app.run(&["import", "lattice", "--collection", "c", "--layer", "machinelayer", "--replace"]);
     app.write("study.toml", design("", 3));
     app.signed_in("rae", Role::Researcher).await;
+    app.run(&["seal", "two", "--collection", "c", "--from", "0:30", "--to", "0:31", "--reason", "asked"]);
+    app.run(&["access", "two", "--collection", "c", "--record", "public", "--media", "2040-01-31"]);
     app.run(&["study", "open", "study.toml", "--owner", "rae"]);
     for (name, answer) in [("first", "Marigold"), ("second", "Daisy")] {
         let mut worker = Worker::enter(&app, &format!("/take/s?worker={name}")).await;

@@ -47,6 +47,7 @@ pub async fn collection() -> TestApp {
         "sheet.csv",
     ]);
     app.run(&["import", "machine", "--collection", "c", "--layer", "machinelayer", "--kind", "machine"]);
+    app.run(&["access", "--collection", "c", "--all", "--clear", "--worker-fields", "Place"]);
     app
 }
 

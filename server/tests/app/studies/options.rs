@@ -55,6 +55,7 @@ async fn a_further_page_of_results_is_logged_but_is_no_search() {
     let app = collection().await;
     (0..25).for_each(|i| app.write(&format!("more/{i}.txt"), "[00:01] A: by the chapel"));
     app.run(&["import", "more", "--collection", "c", "--layer", "goldlayer"]);
+    app.run(&["access", "--collection", "c", "--all", "--clear"]);
     app.write("study.toml", design("", 3));
     app.run(&["study", "open", "study.toml"]);
     let (worker, query) = (Worker::enter(&app, "/take/s").await, uuid::Uuid::new_v4());

@@ -4,7 +4,7 @@ mod dictionary;
 mod sheet;
 
 use super::{
-    events::{self, Event},
+    events::Event,
     trials::{TrialReader, WorkedHit},
 };
 use crate::{Error, Result, Service, Viewer, blocking};
@@ -121,9 +121,11 @@ impl Service {
             "simulated_layers": self.simulated_layers(viewer, &study.design).await?,
             "exported_at": utc(crate::now()),
         });
+        let mut reader = TrialReader::new(self, &study, options.pilot).await?.explaining().await?;
+        let design = reader.censor.as_ref().and_then(|censor| censor.design(&study.design));
         let mut files = Vec::new();
         for (name, text) in [
-            ("design.toml", study.toml.clone()),
+            ("design.toml", design.unwrap_or_else(|| study.toml.clone())),
             ("study.json", format!("{about:#}\n")),
             ("dictionary.md", dictionary::markdown()),
         ] {
@@ -132,8 +134,7 @@ impl Service {
             files.push(path);
         }
 
-        let (mut sheets, mut reader) =
-            (Sheets::create(out)?, TrialReader::new(self, &study, options.pilot).await?.explaining().await?);
+        let mut sheets = Sheets::create(out)?;
         let mut page = (Vec::<WorkedHit>::new(), Vec::<Event>::new());
         // Each page is written while the next is read.
         loop {
@@ -151,7 +152,7 @@ impl Service {
             let read = async {
                 let hits = reader.next(HITS_AT_ONCE).await?;
                 let keys: Vec<i64> = hits.iter().map(|hit| hit.record.key).collect();
-                Ok((hits, events::of_hits(&mut reader.snapshot, &keys).await?))
+                Ok((hits, reader.events(&keys).await?))
             };
             (sheets, page) = tokio::try_join!(write, read)?;
             if page.0.is_empty() {

@@ -1,14 +1,16 @@
 //! Writes recordings and their descriptions.
 
-use crate::{Result, database::Write};
+mod editing;
+
+pub(crate) use editing::Edited;
+pub use editing::Edition;
+
+use crate::{Result, database::Write, now, search::rows};
 use model::{Metadata, RecordingId, Topic};
 use sqlx::types::Json;
 
-/// Parts values in the full-text table, so that no phrase runs from one into the next.
-const BETWEEN_VALUES: &str = " ¶ ";
-
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct Description {
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Description {
     pub metadata: Metadata,
     pub topics: Vec<Topic>,
 }
@@ -50,15 +52,16 @@ pub(crate) async fn revise(
             insert.bind(collection).bind(id.as_str()).execute(&mut **write).await?.last_insert_rowid()
         }
     };
-    add_description(write, recording, id, &description).await?;
+    add_description(write, (collection, recording), id, &description).await?;
     Ok((recording, true))
 }
 
-fn tokens<'a>(values: impl Iterator<Item = &'a String>) -> String {
-    values.map(|value| text::words(value).join(" ")).collect::<Vec<_>>().join(BETWEEN_VALUES)
-}
-
-async fn add_description(write: &mut Write, recording: i64, id: &RecordingId, description: &Description) -> Result<()> {
+async fn add_description(
+    write: &mut Write,
+    (collection, recording): (i64, i64),
+    id: &RecordingId,
+    description: &Description,
+) -> Result<()> {
     let Description { metadata, topics } = description;
     let title = match metadata.values("title") {
         [] => id.to_string(),
@@ -67,17 +70,7 @@ async fn add_description(write: &mut Write, recording: i64, id: &RecordingId, de
     let insert = sqlx::query("INSERT INTO description (recording, title, metadata, topics) VALUES (?, ?, ?, ?)");
     let insert = insert.bind(recording).bind(&title).bind(Json(metadata)).bind(Json(topics));
     let key = insert.execute(&mut **write).await?.last_insert_rowid();
-    // sqlx shares plain `?` out among the statements in turn, and miscounts numbered ones that skip.
-    sqlx::query(
-        "UPDATE recording SET description = ? WHERE key = ?;
-         INSERT INTO description_text (rowid, tokens, topics) VALUES (?, ?, ?)",
-    )
-    .bind(key)
-    .bind(recording)
-    .bind(key)
-    .bind(tokens([&title].into_iter().chain(metadata.fields().iter().flat_map(|field| &field.values))))
-    .bind(tokens(topics.iter().flat_map(|topic| [&topic.title, &topic.synopsis].into_iter().chain(&topic.keywords))))
-    .execute(&mut **write)
-    .await?;
-    Ok(())
+    let adopt = sqlx::query("UPDATE recording SET description = ?, changed_at = ? WHERE key = ?");
+    adopt.bind(key).bind(now()).bind(recording).execute(&mut **write).await?;
+    rows::add(write, (collection, key), &title, description).await
 }

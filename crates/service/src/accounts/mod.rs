@@ -1,7 +1,14 @@
 //! Staff accounts, invitations and sessions. There is no default password.
 
-use crate::{Error, Result, Role, Service, Viewer, blocking, database::Write, now};
+mod roster;
+mod throttle;
+
+pub use roster::{Account, FIRST_ACCOUNT};
+pub(crate) use throttle::Throttle;
+
+use crate::{Error, Result, Role, Service, Viewer, blocking, database::Write, history::Deed, now};
 use argon2::{Argon2, PasswordHasher, PasswordVerifier};
+use std::net::IpAddr;
 use tokio::sync::Semaphore;
 use uuid::Uuid;
 
@@ -22,12 +29,16 @@ enum Purpose {
     Invitation,
 }
 
-fn digest(token: &str) -> Vec<u8> {
+pub(crate) fn new_secret() -> String {
+    Uuid::new_v4().simple().to_string()
+}
+
+pub(crate) fn digest(token: &str) -> Vec<u8> {
     blake3::hash(token.as_bytes()).as_bytes().to_vec()
 }
 
 async fn issue(mut write: Write, account: i64, purpose: Purpose) -> Result<String> {
-    let token = Uuid::new_v4().simple().to_string();
+    let token = new_secret();
     let hours = match purpose {
         Purpose::Session => SESSION_HOURS,
         Purpose::Invitation => INVITATION_HOURS,
@@ -60,27 +71,37 @@ async fn verify(password: String, stored: Option<String>) -> Result<bool> {
     blocking(move || Ok(Argon2::default().verify_password(password.as_bytes(), stored.as_str()).is_ok())).await
 }
 
+fn account_name(name: &str) -> Result<&str> {
+    let name = Some(name.trim()).filter(|name| (1..=100).contains(&name.chars().count()));
+    name.ok_or_else(|| Error::Invalid("an account needs a name, of up to 100 characters".into()))
+}
+
 fn stale_invitation() -> Error {
     Error::NotFound("this link has been used or has expired; ask your administrator for a new one".into())
 }
 
 impl Service {
     async fn ensure_account(&self, viewer: &Viewer, name: &str, role: Role) -> Result<(Write, i64)> {
-        viewer.require(Role::Administrator)?;
-        if name.trim().is_empty() {
-            return Err(Error::Invalid("an account needs a name".into()));
-        }
+        let (staff, name) = (viewer.require(Role::Administrator)?, account_name(name)?);
         let mut write = self.database.write().await?;
+        let old = sqlx::query_scalar("SELECT role FROM account WHERE name = ?").bind(name);
+        let old: Option<Role> = old.fetch_optional(&mut *write).await?;
         let upsert = sqlx::query_scalar(
             "INSERT INTO account (name, role) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET role = ?2 RETURNING key",
         );
-        let account = upsert.bind(name.trim()).bind(role).fetch_one(&mut *write).await?;
+        let account = upsert.bind(name).bind(role).fetch_one(&mut *write).await?;
+        if old != Some(role) {
+            roster::require_other(viewer, account)?;
+            Deed::on_site(format!("Gave {name} the role {role}.")).note(&mut write, staff).await?;
+        }
         Ok((write, account))
     }
 
     /// Makes the account or sets its role, and returns a token that sets its password once.
     pub async fn invite(&self, viewer: &Viewer, name: &str, role: Role) -> Result<String> {
-        let (write, account) = self.ensure_account(viewer, name, role).await?;
+        let (mut write, account) = self.ensure_account(viewer, name, role).await?;
+        let deed = Deed::on_site(format!("Made a link that sets the password of {}.", name.trim()));
+        deed.note(&mut write, viewer.require(Role::Administrator)?).await?;
         issue(write, account, Purpose::Invitation).await
     }
 
@@ -103,9 +124,10 @@ impl Service {
         Ok(self.holder(invitation, Purpose::Invitation).await?.ok_or_else(stale_invitation)?.name)
     }
 
-    /// Sets the password, ends the account's other sessions and invitations, and returns a session token.
-    pub async fn accept_invitation(&self, invitation: &str, password: &str) -> Result<String> {
-        self.invitee(invitation).await?;
+    /// Sets the password, ends the account's other sessions and invitations, and returns a session token. Only
+    /// the first account takes a `name`.
+    pub async fn accept_invitation(&self, invitation: &str, name: &str, password: &str) -> Result<String> {
+        let is_first = self.invitee(invitation).await? == FIRST_ACCOUNT;
         if password.chars().count() < MIN_PASSWORD_CHARS {
             return Err(Error::Invalid(format!("a password needs at least {MIN_PASSWORD_CHARS} characters")));
         }
@@ -113,6 +135,12 @@ impl Service {
         let mut write = self.database.write().await?;
         let claim = sqlx::query_scalar("SELECT account FROM credential WHERE digest = ?").bind(digest(invitation));
         let account: i64 = claim.fetch_optional(&mut *write).await?.ok_or_else(stale_invitation)?;
+        if is_first && !name.trim().is_empty() {
+            let rename = sqlx::query("UPDATE OR IGNORE account SET name = ? WHERE key = ?").bind(account_name(name)?);
+            if rename.bind(account).execute(&mut *write).await?.rows_affected() == 0 {
+                return Err(Error::Conflict("that name is taken; choose another".into()));
+            }
+        }
         sqlx::query("UPDATE account SET password_hash = ?2, attempts = 0 WHERE key = ?1; DELETE FROM credential WHERE account = ?1")
             .bind(account)
             .bind(password_hash)
@@ -122,7 +150,8 @@ impl Service {
     }
 
     /// Returns a session token.
-    pub async fn sign_in(&self, name: &str, password: &str) -> Result<String> {
+    pub async fn sign_in(&self, client: IpAddr, name: &str, password: &str) -> Result<String> {
+        self.throttle.attempt(client)?;
         // The attempt is counted before it is judged, so that attempts made at once all count.
         let mut write = self.database.write().await?;
         let row: Option<(i64, Option<String>)> = sqlx::query_as(
@@ -142,9 +171,20 @@ impl Service {
                 "that name and password do not match. After {FREE_ATTEMPTS} wrong tries, wait a minute before the next"
             )));
         };
+        self.throttle.forgive(client);
         let mut write = self.database.write().await?;
         sqlx::query("UPDATE account SET attempts = 0 WHERE key = ?").bind(account).execute(&mut *write).await?;
         issue(write, account, Purpose::Session).await
+    }
+
+    /// Ends the account's other sessions, and returns a new token for this one.
+    pub async fn change_password(&self, viewer: &Viewer, client: IpAddr, [old, new]: [&str; 2]) -> Result<String> {
+        let Viewer::Staff(crate::Staff { account: Some(account), name, .. }) = viewer else {
+            return Err(Error::SignInNeeded);
+        };
+        self.sign_out(&self.sign_in(client, name, old).await?).await?;
+        let invitation = issue(self.database.write().await?, *account, Purpose::Invitation).await?;
+        self.accept_invitation(&invitation, "", new).await
     }
 
     pub async fn sign_out(&self, session: &str) -> Result<()> {
