@@ -326,6 +326,8 @@ CREATE TABLE assignment (
     deadline_at INTEGER NOT NULL,
     -- A little after the deadline. A page that is still open reports back before it.
     abandoned_at INTEGER NOT NULL,
+    -- That time has been seen to pass, so its open trials are no longer in `fill`.
+    lapsed INTEGER NOT NULL DEFAULT 0,
     step TEXT NOT NULL CHECK (step IN ('sound_check', 'before', 'questions', 'after', 'done')),
     finished_at INTEGER,
     finish TEXT CHECK (finish IN ('completed', 'timed_out', 'stopped', 'screened_out', 'abandoned', 'withdrawn')),
@@ -338,6 +340,8 @@ CREATE TABLE assignment (
     UNIQUE (study, visit)
 ) STRICT;
 CREATE INDEX assignment_by_worker ON assignment (study, worker);
+CREATE INDEX assignment_by_number ON assignment (study, kind, number);
+CREATE INDEX assignment_under_way ON assignment (abandoned_at) WHERE finish ISNULL AND NOT lapsed;
 
 CREATE TABLE trial (
     assignment INTEGER NOT NULL REFERENCES assignment ON DELETE CASCADE,
@@ -350,6 +354,47 @@ CREATE TABLE trial (
     answer TEXT NOT NULL DEFAULT '{}',
     PRIMARY KEY (assignment, position)
 ) STRICT, WITHOUT ROWID;
+
+-- The trials that are usable, or that may yet become so.
+CREATE VIEW filling AS
+    SELECT t.assignment, a.study, a.kind, a.condition, t.question, t.position, t.ending NOTNULL AS ended
+    FROM assignment a JOIN trial t ON t.assignment = a.key
+    WHERE a.include IS NOT false AND iif(t.ending ISNULL,
+        a.finish ISNULL AND NOT a.lapsed, t.ending NOT IN ('broken_audio', 'distress', 'stopped'));
+
+-- Derived: `filling`, counted.
+CREATE TABLE fill (
+    study INTEGER NOT NULL REFERENCES study ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    condition TEXT NOT NULL,
+    question TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    ended INTEGER NOT NULL,
+    claimed INTEGER NOT NULL,
+    PRIMARY KEY (study, kind, condition, question, position)
+) STRICT, WITHOUT ROWID;
+
+-- SQLite has no procedures. Inserting here adds a HIT's trials, or one of them, to `fill` or takes them off.
+CREATE VIEW recount (assignment, position, sign) AS SELECT NULL, NULL, NULL;
+CREATE TRIGGER recounting INSTEAD OF INSERT ON recount BEGIN
+    INSERT INTO fill SELECT study, kind, condition, question, position, NEW.sign * ended, NEW.sign FROM filling
+        WHERE assignment = NEW.assignment AND position = coalesce(NEW.position, position)
+        ON CONFLICT DO UPDATE SET ended = ended + excluded.ended, claimed = claimed + excluded.claimed;
+END;
+CREATE TRIGGER trial_inserted AFTER INSERT ON trial
+    BEGIN INSERT INTO recount VALUES (NEW.assignment, NEW.position, 1); END;
+CREATE TRIGGER trial_ending BEFORE UPDATE OF ending ON trial
+    BEGIN INSERT INTO recount VALUES (OLD.assignment, OLD.position, -1); END;
+CREATE TRIGGER trial_ended AFTER UPDATE OF ending ON trial
+    BEGIN INSERT INTO recount VALUES (NEW.assignment, NEW.position, 1); END;
+CREATE TRIGGER trial_deleting BEFORE DELETE ON trial
+    BEGIN INSERT INTO recount VALUES (OLD.assignment, OLD.position, -1); END;
+CREATE TRIGGER assignment_changing BEFORE UPDATE OF finish, lapsed, include ON assignment
+    BEGIN INSERT INTO recount VALUES (OLD.key, NULL, -1); END;
+CREATE TRIGGER assignment_changed AFTER UPDATE OF finish, lapsed, include ON assignment
+    BEGIN INSERT INTO recount VALUES (NEW.key, NULL, 1); END;
+CREATE TRIGGER assignment_deleting BEFORE DELETE ON assignment
+    BEGIN INSERT INTO recount VALUES (OLD.key, NULL, -1); END;
 
 -- The history of `assignment.include` and `assignment.pay`.
 CREATE TABLE decision (

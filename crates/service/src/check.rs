@@ -51,7 +51,9 @@ impl Service {
             "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check != 'ok'
              UNION ALL SELECT DISTINCT 'a row of ' || \"table\" || ' has lost its ' || parent FROM pragma_foreign_key_check
              UNION ALL SELECT 'HIT ' || id || ' has lost events' FROM assignment a
-                 WHERE events > (SELECT count(*) FROM event WHERE assignment = a.key)",
+                 WHERE events > (SELECT count(*) FROM event WHERE assignment = a.key)
+             UNION ALL SELECT 'the counts of a study''s cells are wrong'
+                 WHERE (SELECT total(ended), total(claimed) FROM fill) != (SELECT total(ended), count(*) FROM filling)",
         )
         .fetch_all(self.database.read())
         .await?;

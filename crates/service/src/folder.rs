@@ -6,6 +6,7 @@ use std::{
     io::{self, ErrorKind},
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 pub(crate) const MEDIA: &str = "media";
@@ -21,6 +22,11 @@ const LOST_AND_FOUND: &str = "lost+found";
 const DERIVED: [&str; 5] = [INDEX, SEALED, UPLOADS, LOG_OWED, LOST_AND_FOUND];
 /// How the name of a file or folder begins while it is being written.
 const UNFINISHED: [&str; 2] = [".tmp", "unfinished-"];
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
+
+fn is_unfinished(name: &str) -> bool {
+    UNFINISHED.iter().any(|start| name.starts_with(start))
+}
 
 #[derive(Clone)]
 pub(crate) struct Folder(Arc<Path>);
@@ -105,7 +111,7 @@ impl Folder {
         let lasts = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
             let is_derived = DERIVED.contains(&&*name) || name.starts_with(DATABASE) || name.ends_with(".lock");
-            !(entry.depth() == 1 && is_derived) && !UNFINISHED.iter().any(|start| name.starts_with(start))
+            !(entry.depth() == 1 && is_derived) && !is_unfinished(&name)
         };
         let mut names = Vec::new();
         // The media may be a link to a larger disk.
@@ -129,6 +135,17 @@ impl Folder {
             }
         }
         Ok(names)
+    }
+
+    /// Removes what a crash left unfinished at the top of the folder, such as an export with its worker ids.
+    pub fn remove_leftovers(&self) -> Result<()> {
+        for path in contents(&self.0)? {
+            let age = path.metadata().and_then(|facts| facts.modified()).ok().and_then(|time| time.elapsed().ok());
+            if is_unfinished(&path.file_name().unwrap_or_default().to_string_lossy()) && age > Some(ABANDONED_AFTER) {
+                remove(&path)?;
+            }
+        }
+        Ok(())
     }
 
     /// Takes a lock that many may hold at once, and that keeps anyone from [`Self::try_lock`].
@@ -170,6 +187,11 @@ pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.write(true).create_new(true).open(path)
+}
+
+/// A file, or a folder with all that is in it.
+pub(crate) fn remove(path: &Path) -> Result<()> {
+    if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) }.map_err(Error::file(path))
 }
 
 /// What is at the top of a folder. Nothing, if it does not exist.

@@ -1,6 +1,6 @@
 //! What a running server does between requests.
 
-use crate::{Result, Service, clock, now};
+use crate::{Result, Service, clock};
 
 impl Service {
     /// Once, at the start: finishes what a crash may have cut short.
@@ -10,12 +10,12 @@ impl Service {
 
     /// Every minute.
     pub async fn upkeep(&self) -> Result<()> {
-        let timed = sqlx::query("SELECT 1 FROM assignment WHERE finish ISNULL AND abandoned_at > ? LIMIT 1");
-        clock::follow_machine(timed.bind(now()).fetch_optional(self.database.read()).await?.is_some());
+        clock::follow_machine(self.lapse_hits().await?);
         self.start_sealed_copies();
         self.store_tallies().await?;
         self.purge_worker_ids().await?;
         self.digest_ended_hits().await?;
-        self.database.empty_log_if_owed().await
+        self.database.empty_log_if_owed().await?;
+        self.folder.remove_leftovers()
     }
 }

@@ -1,13 +1,13 @@
 //! Who may start a HIT, and which. It only reads, so it also serves before consent.
 
-use super::{Kind, entry::Entrant};
+use super::{Kind, entry::Entrant, fills};
 use crate::{
     Error, Result, now,
     studies::{State, Study},
 };
 use model::assignment::HitToken;
 use sqlx::{SqliteConnection, types::Json};
-use study::{Fill, History, Slot};
+use study::{History, Slot};
 
 pub(super) enum Admission<'a> {
     /// They have shown that this HIT is theirs.
@@ -86,7 +86,7 @@ pub(super) async fn admit<'a>(db: &mut SqliteConnection, study: &'a Study, entra
     let seen = earlier.iter().flat_map(|hit| hit.seen.clone()).collect();
     let history = History { condition: entrant.condition.clone().or(kept), seen };
     let [_, fill] = if kind == Kind::Preview { Default::default() } else { fills(db, study, kind).await? };
-    let last = sqlx::query_scalar("SELECT count(*) + 1 FROM assignment WHERE study = ? AND kind = ?");
+    let last = sqlx::query_scalar("SELECT coalesce(max(number), 0) + 1 FROM assignment WHERE study = ? AND kind = ?");
     let number: u32 = last.bind(study.key).bind(kind).fetch_one(db).await?;
     match study::assign(design, &fill, &history, number.into()) {
         Ok(slot) => Ok(Admission::New { slot, number, pseudonym: earlier.into_iter().next().map(|hit| hit.pseudonym) }),
@@ -146,27 +146,4 @@ pub(crate) async fn hits_charged(db: &mut SqliteConnection, study: &Study, kind:
              AND iif(?, kind = 'simulated', kind = 'real' OR (kind = 'pilot' AND worker NOTNULL))",
     );
     Ok(hits.bind(study.key).bind(kind == Kind::Simulated).fetch_one(db).await?)
-}
-
-/// The usable trials, and then those together with the ones that may yet become so.
-pub(crate) async fn fills(db: &mut SqliteConnection, study: &Study, kind: Kind) -> Result<[Fill; 2]> {
-    let Json::<Vec<(String, model::QuestionId, u32, u32, u32)>>(cells) = sqlx::query_scalar(
-        "SELECT json_group_array(json_array(condition, question, position, ended, claimed)) FROM (
-             SELECT a.condition, t.question, t.position, count(t.ending) AS ended, count(*) AS claimed
-             FROM assignment a JOIN trial t ON t.assignment = a.key
-             WHERE a.study = ? AND a.kind = ? AND a.include IS NOT false AND iif(t.ending ISNULL,
-                 a.finish ISNULL AND a.abandoned_at > ?, t.ending NOT IN ('broken_audio', 'distress', 'stopped'))
-             GROUP BY 1, 2, 3)",
-    )
-    .bind(study.key)
-    .bind(kind)
-    .bind(now())
-    .fetch_one(db)
-    .await?;
-    let [mut usable, mut all] = <[Fill; 2]>::default();
-    for (condition, question, position, ended, claimed) in cells {
-        usable.add(condition.clone(), question.clone(), position, ended);
-        all.add(condition, question, position, claimed);
-    }
-    Ok([usable, all])
 }

@@ -3,6 +3,7 @@
 
 mod admission;
 mod entry;
+mod fill;
 mod log;
 mod progress;
 mod sound_check;
@@ -12,8 +13,9 @@ mod turns;
 mod withdrawal;
 mod workbench;
 
-pub(crate) use admission::{fills, hits_charged};
+pub(crate) use admission::hits_charged;
 pub use entry::{Entry, Kind};
+pub(crate) use fill::fills;
 pub use progress::Finish;
 pub use stage::{Farewell, Stage};
 pub use start::{Invitation, Welcome};

@@ -41,9 +41,7 @@ fn copy_back(manifest: &Manifest, backup: &Path, folder: &Folder) -> Result<Summ
     lock.try_lock().map_err(|_| Error::Conflict(format!("{} is being restored already", root.display())))?;
     folder::sync_names(root)?;
     // The mark is made only in a vacant folder, so everything else here is an earlier attempt's.
-    for path in folder::contents(root)?.into_iter().filter(|path| *path != mark) {
-        if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) }.map_err(Error::file(&path))?;
-    }
+    folder::contents(root)?.iter().filter(|path| **path != mark).try_for_each(|path| folder::remove(path))?;
     if let Some(damage) = bring_back(&backup.join(DATABASE), &folder.database(), &manifest.database)? {
         fs::remove_file(&mark).map_err(Error::file(&mark))?;
         return Err(Error::Invalid(format!("{damage}; use another backup")));

@@ -140,3 +140,44 @@ async fn a_running_study_keeps_the_transcripts_that_it_pinned() {
         assert_eq!(worker.ask("search", json!({ "q": word })).await.ok().json()["total_hits"], hits);
     }
 }
+
+#[tokio::test]
+async fn the_kept_counts_of_each_cell_follow_whatever_happens_to_a_hit() {
+    use service::{Viewer, assignments::Kind};
+    let app = study("answers_per_cell = 50", 3).await;
+    let (link, id) = (super::pilot_link(&app, "&simulated=1").await, "s".parse().unwrap());
+    // Of the scored questions: how many answers are usable, and how many may still come.
+    let counts = async || {
+        let live = app.service.live(&Viewer::command_line(), &id, Kind::Simulated).await.unwrap();
+        let cells = || live.cells.iter().flatten();
+        (cells().flat_map(|cell| &cell.usable).sum::<u32>(), cells().map(|cell| cell.under_way).sum::<u32>())
+    };
+    let mut workers = Vec::new();
+    for _ in 0..4 {
+        workers.push(Worker::enter(&app, &link).await);
+    }
+    assert_eq!(counts().await, (0, 8));
+    let code = workers[0].finish("x").await["code"].as_str().unwrap().to_owned();
+    for worker in &mut workers[1..] {
+        worker.reply("answered", "x", &[]).await;
+    }
+    workers[1].reply("answered", "x", &[]).await;
+    workers[2].reply("distress", "", &[]).await;
+    assert_eq!(counts().await, (3, 4));
+    workers[3].reply("stopped", "", &[]).await;
+    workers[1].post("wait", 100_000).await.ok();
+    assert_eq!(counts().await, (3, 1));
+    app.service.upkeep().await.unwrap();
+    assert_eq!(counts().await, (3, 1));
+    assert_eq!(workers[1].stage().await["finish"], "abandoned");
+    app.run(&["study", "exclude", "s", &code, "--reason", "why"]);
+    assert_eq!(counts().await, (1, 1));
+    app.run(&["study", "exclude", "s", &code, "--undo"]);
+    for worker in &workers[1..3] {
+        app.service
+            .withdraw(&Viewer::Worker(model::assignment::HitToken(worker.page[5..].parse().unwrap())))
+            .await
+            .unwrap();
+    }
+    assert_eq!(counts().await, (2, 0));
+}
