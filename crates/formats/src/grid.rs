@@ -37,6 +37,12 @@ pub(crate) fn heading_key(heading: &str) -> String {
     heading.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Refuses too many cells before any is parsed: one endless row would take sixteen bytes for each.
+pub(crate) fn require_room(text: &str) -> Result<(), Cause> {
+    let may_end_cell = |byte: &u8| DELIMITERS.contains(byte) || *byte == b'\n';
+    check_size(0, if text.len() > limits::SHEET_CELLS { text.bytes().filter(may_end_cell).count() } else { 0 })
+}
+
 /// The first rows, as far as they can be read.
 pub(crate) fn sample(text: &str, delimiter: u8) -> Vec<Row> {
     rows(text, delimiter, true).take(HEADER_ROWS).map_while(Result::ok).collect()
@@ -44,6 +50,7 @@ pub(crate) fn sample(text: &str, delimiter: u8) -> Vec<Row> {
 
 /// Every row that holds something. Without `quoting`, a quotation mark is only text.
 pub(crate) fn delimited(text: &str, delimiter: u8, quoting: bool) -> Result<Vec<Row>, Problem> {
+    require_room(text)?;
     let text = if quoting { close_up_quotes(text, delimiter) } else { text.into() };
     let mut cells = 0;
     let counted = |row: Result<Row, Problem>| {

@@ -43,7 +43,9 @@ const LISTS: &[&str] = &["subject", "subjects", "keyword", "keywords", "intervie
 
 pub(super) fn read(element: &Element, options: &ReadOptions, warnings: &mut Warnings) -> Result<Record, Cause> {
     let lists = element.children.iter().filter(|field| LISTS.contains(&field.name.as_str()));
-    check_values(element.children.len() + lists.map(|field| list(&field.text).len()).sum::<usize>())?;
+    check_values(
+        element.children.len() + lists.flat_map(|field| field.text.split("</a>")).flat_map(split_list).count(),
+    )?;
     let suffix = if options.translation { "_alt" } else { "" };
     let mut record = transcript(element, suffix, warnings);
     if !options.translation && !transcript(element, "_alt", &mut Vec::new()).tapes.is_empty() {

@@ -65,6 +65,7 @@ fn grids(path: &Path, options: &ReadOptions) -> Result<Vec<Vec<Row>>, Problem> {
         return Some(grid::workbook(&bytes)?).filter(|sheets| !sheets.is_empty()).ok_or(Cause::Empty.into());
     }
     let text = options.encoding.decode(&bytes)?;
+    grid::require_room(&text)?;
     // Only the true delimiter cuts the header and most rows into the same number of cells.
     let evenness = |&delimiter: &u8| {
         let rows = grid::sample(&text, delimiter);
