@@ -52,17 +52,6 @@ impl Service {
         self.sets_of(&self.collection(viewer, collection).await?).await
     }
 
-    /// The recordings of a set, by id.
-    pub async fn named_set(
-        &self,
-        viewer: &Viewer,
-        collection: &CollectionId,
-        name: &SetName,
-    ) -> Result<Vec<RecordingId>> {
-        let members = self.members(&self.collection(viewer, collection).await?, Some(name)).await?;
-        Ok(members.into_iter().map(|member| member.id).collect())
-    }
-
     async fn sets_of(&self, collection: &Collection) -> Result<Vec<NamedSet>> {
         let sets = sqlx::query_as(
             "SELECT m.name, json_group_array(r.id ORDER BY r.id) AS recordings

@@ -28,14 +28,15 @@ mod study;
 mod table;
 mod transcribe;
 
-pub use output::reader_has_gone;
-
 use clap::{CommandFactory, FromArgMatches};
-use std::path::PathBuf;
+use std::{path::PathBuf, process::ExitCode, time::Duration};
+
+/// How long the exit waits for blocking work that nobody wants any more, such as a wait for another process's lock.
+const LAST_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(clap::Parser)]
 #[command(version, about)]
-pub struct Cli {
+struct Cli {
     /// The data folder
     #[arg(long, global = true, env = "EARWITNESS_DATA", default_value = "earwitness-data", value_name = "DIR")]
     #[arg(help_heading = "For every command")]
@@ -104,13 +105,26 @@ pub fn definition() -> clap::Command {
     examples::added(Cli::command(), "earwitness")
 }
 
-impl Cli {
-    /// Exits if they are wrong, or ask only for help.
-    pub fn from_arguments() -> Self {
-        Self::from_arg_matches(&definition().get_matches()).unwrap_or_else(|error| error.exit())
+/// Here and not in the executable's own crate, where all that it awaits would be compiled a second time.
+pub fn main() -> ExitCode {
+    let cli = Cli::from_arg_matches(&definition().get_matches()).unwrap_or_else(|error| error.exit());
+    let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let outcome = runtime.block_on(cli.run());
+        runtime.shutdown_timeout(LAST_WAIT);
+        outcome
+    });
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if output::reader_has_gone(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
     }
+}
 
-    pub async fn run(self) -> anyhow::Result<()> {
+impl Cli {
+    async fn run(self) -> anyhow::Result<()> {
         self.log.start();
         match self.command {
             Command::Demo(args) => demo::run(&self.data, args).await,

@@ -5,6 +5,7 @@ mod assets;
 mod feeds;
 mod guard;
 mod media;
+mod ranges;
 
 use app::Site;
 use axum::{Router, middleware, routing::get};
@@ -31,7 +32,7 @@ pub fn router(service: Service) -> Router {
         .merge(assets::routes())
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)))
         // Past the compression, which would break ranges.
-        .merge(media::routes())
+        .merge(media::routes().route_layer(middleware::from_fn(ranges::or_whole)))
         .route("/healthz", get("ok\n"))
         .layer(middleware::from_fn(guard::guard))
         .layer(CatchPanicLayer::new())

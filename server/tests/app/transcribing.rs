@@ -141,7 +141,8 @@ async fn a_job_survives_a_crash_and_a_recording_that_cannot_be_read() {
     let app = with_audio(&[("a", 1.0), ("b", 300.0), ("c", 1.5), ("d", 2.0)]).await;
     app.run(&["import", "audio", "--collection", "c"]);
     let (collection, id) = ("c".parse().unwrap(), "c".parse().unwrap());
-    fs::write(app.service.media(&Viewer::command_line(), &collection, &id, 1, false).await.unwrap().path, "spoilt").unwrap();
+    fs::write(app.service.media(&Viewer::command_line(), &collection, &id, 1, false).await.unwrap().path, "spoilt")
+        .unwrap();
     let librarian = app.signed_in("lena", Role::Librarian).await;
     for _ in 0..2 {
         assert_eq!(librarian.post_form("/jobs", &FORM).await.header("location"), "/jobs/1");

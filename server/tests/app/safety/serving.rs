@@ -116,3 +116,18 @@ async fn the_log_names_routes_and_holds_no_token_worker_or_query() {
         assert!(!log.contains(&secret), "{secret} is in {log}");
     }
 }
+
+#[tokio::test]
+async fn a_range_is_given_only_of_the_file_that_the_client_holds() {
+    let app = study("", 3).await;
+    let address = format!("{}/media/one/1", Worker::enter(&app, "/take/s").await.page);
+    let whole = app.get(&address).await.ok();
+    for (range, held, length) in [
+        ("bytes=10-19", whole.header("last-modified"), 10),
+        ("bytes=10-19", "Mon, 01 Jan 2001 00:00:00 GMT", whole.body.len()),
+        ("bytes=0-1,10-19", whole.header("last-modified"), whole.body.len()),
+    ] {
+        let request = axum::http::Request::get(&address).header("range", range).header("if-range", held);
+        assert_eq!(app.send(request, ()).await.body.len(), length, "{range} if {held}");
+    }
+}
