@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import resource
 import sqlite3
 import sys
@@ -11,36 +10,21 @@ from contextlib import closing
 from pathlib import Path
 from uuid import uuid4
 
+from browser import Browser
 from site_under_test import Site, seconds, serving
 
 WORKERS, BATCHES, BATCH, ROUNDS, BARE_EVENTS = 1000, 5, 20, 3, 5000
 
 
-class Worker:
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self.reader, self.writer, self.page = reader, writer, ""
-
-    async def send(self, method: str, path: str, body: str = "") -> str:
-        head = f"{method} {path} HTTP/1.1\r\nhost: localhost\r\ncontent-length: {len(body)}\r\n"
-        self.writer.write(f"{head}content-type: application/x-www-form-urlencoded\r\n\r\n{body}".encode())
-        reply = (await self.reader.readuntil(b"\r\n\r\n")).decode()
-        reply += (await self.reader.readexactly(int(re.findall(r"content-length: (\d+)", reply)[0]))).decode()
-        if int(reply.split()[1]) >= 400:
-            raise RuntimeError(reply)
-        return reply
-
-    async def post_events(self, bodies: list[str]) -> None:
-        for body in bodies:
-            await self.send("POST", f"/api/v1{self.page}/events", body)
+async def enter(site: Site) -> tuple[Browser, str]:
+    browser = await Browser.open(site)
+    return browser, await browser.enter()
 
 
-async def enter(site: Site) -> Worker:
-    worker = Worker(*await asyncio.open_connection("127.0.0.1", site.port))
-    version = re.findall(r'name="consent" value="(\w+)"', await worker.send("GET", "/take/s"))[0]
-    reply = await worker.send("POST", "/take/s", f"visit={uuid4()}&consent={version}")
-    worker.page = re.findall(r"location: (\S+)", reply)[0]
-    await worker.send("GET", worker.page)
-    return worker
+async def post_events(worker: tuple[Browser, str], bodies: list[str]) -> None:
+    browser, page = worker
+    for body in bodies:
+        await browser.send(f"/api/v1{page}/events", body)
 
 
 def detail(sequence: int) -> dict[str, object]:
@@ -78,7 +62,7 @@ async def events(site: Site) -> None:
         for _ in range(ROUNDS):
             bodies = [[batch() for _ in range(BATCHES)] for _ in workers]
             started = time.perf_counter()
-            await asyncio.gather(*map(Worker.post_events, workers, bodies))
+            await asyncio.gather(*map(post_events, workers, bodies))
             ours, bare = (
                 WORKERS * BATCHES * BATCH / (time.perf_counter() - started),
                 bare_rate(database),
