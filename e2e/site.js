@@ -25,15 +25,19 @@ class Site {
     writeFileSync(path.join(this.folder, name), contents);
   }
 
-  async start() {
+  /** With the demo, or else as `serve` does on an empty folder. */
+  async start(demo) {
     const options = { cwd: this.folder, stdio: ["ignore", "pipe", "inherit"] };
-    this.server = spawn(EXECUTABLE, ["--data", "data", "demo", "--port", "0", "--simulated-hits", "0"], options);
+    const command = demo ? ["demo", "--simulated-hits", "0"] : ["serve"];
+    this.server = spawn(EXECUTABLE, ["--data", "data", ...command, "--port", "0"], options);
     let printed = "";
     for await (const chunk of this.server.stdout) {
       printed += chunk;
-      if (printed.includes("Ctrl-C")) break;
+      if (/Ctrl-C|\/welcome\/\w+\n/.test(printed)) break;
     }
-    [this.url, this.browse, this.take, this.researcher] = printed.match(/http:\S+/g);
+    const links = printed.match(/http:\S+/g);
+    if (demo) [this.url, this.browse, this.take, this.researcher] = links;
+    else [this.url, this.welcome] = links;
   }
 
   /** Signs a page in to a new account. */
@@ -52,10 +56,10 @@ class Site {
 }
 
 export const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  site: async ({}, use) => {
+  demo: [true, { option: true }],
+  site: async ({ demo }, use) => {
     const site = new Site();
-    await site.start();
+    await site.start(demo);
     await use(site);
     await site.stop();
   },
@@ -89,7 +93,53 @@ export async function inspect(page, name) {
     expect(violations.map(({ id, nodes }) => `${name}, ${view}: ${id} at ${nodes[0].html}`)).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth), `${name}, ${view}`).toBeLessThanOrEqual(width);
   }
+  expect(await page.evaluate(() => document.title), name).not.toBe("");
+  await walkByKeyboard(page, name);
+}
+
+/** Tab reaches each control that is on show, each then shows that it has the focus, and none holds on to it. */
+async function walkByKeyboard(page, name) {
+  const count = await page.evaluate(() => {
+    const reachable = "a[href], button, input:not([type=hidden], [type=radio]), select, textarea, summary, [tabindex='0']";
+    const shown = (it) => !it.disabled && it.tabIndex >= 0 && it.checkVisibility({ visibilityProperty: true });
+    const walk = { due: new Set([...document.querySelectorAll(reachable)].filter(shown)), faults: [] };
+    [walk.was, walk.top] = [document.activeElement, scrollY];
+    walk.note = ({ target }) => {
+      const style = getComputedStyle(target);
+      if (walk.due.delete(target) && style.outlineStyle === "none") walk.faults.push(`no sign of focus: ${target.outerHTML.slice(0, 120)}`);
+    };
+    document.addEventListener("keyup", walk.note);
+    const start = document.body.insertBefore(Object.assign(document.createElement("div"), { tabIndex: -1 }), document.body.firstChild);
+    start.focus();
+    window.walk = Object.assign(walk, { start });
+    return walk.due.size;
+  });
+  // A date field is several stops, and so is a list that scrolls.
+  for (let presses = 0; presses < 2 * count + 20 && (await page.evaluate(() => window.walk.due.size)); presses += 5) {
+    for (let press = 0; press < 5; press++) await page.keyboard.press("Tab");
+  }
+  const faults = await page.evaluate(() => {
+    const { due, faults, note, start, was, top } = window.walk;
+    document.removeEventListener("keyup", note);
+    start.remove();
+    if (was === document.body) document.activeElement.blur();
+    else was.focus();
+    scrollTo({ top });
+    return [...faults, ...[...due].filter((it) => it.isConnected).map((it) => `not reached: ${it.outerHTML.slice(0, 120)}`)];
+  });
+  expect(faults, name).toEqual([]);
 }
 
 /** Where the player's element is, in seconds. */
 export const position = (page) => page.locator(".player :is(audio, video)").evaluate((media) => media.currentTime);
+
+/** Drags the mouse over a transcript, from the first of one word to the first of another. */
+export async function select(page, first, last) {
+  const word = (text) => page.locator("[data-word] > *").getByText(text, { exact: true }).first();
+  await word(first).scrollIntoViewIfNeeded();
+  const [from, to] = [await word(first).boundingBox(), await word(last).boundingBox()];
+  await page.mouse.move(from.x + 2, from.y + from.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(to.x + to.width - 2, to.y + to.height / 2, { steps: 4 });
+  await page.mouse.up();
+}

@@ -126,8 +126,8 @@ export function Leftovers_6316009592937921055(el) {
 /**
  * @param {HTMLElement} el
  */
-export function ReadingRoom_563365270234750983(el) {
-    wasm.ReadingRoom_563365270234750983(el);
+export function ReadingRoom_6375481766813681000(el) {
+    wasm.ReadingRoom_6375481766813681000(el);
 }
 
 /**
@@ -201,6 +201,10 @@ function __wbg_get_imports() {
         __wbg_add_c19c35c7098b7e98: function() { return handleError(function (arg0, arg1, arg2) {
             arg0.add(getStringFromWasm0(arg1, arg2));
         }, arguments); },
+        __wbg_altKey_96f40cb90706f1d2: function(arg0) {
+            const ret = arg0.altKey;
+            return ret;
+        },
         __wbg_bottom_51a668684f8ee2be: function(arg0) {
             const ret = arg0.bottom;
             return ret;
@@ -270,6 +274,13 @@ function __wbg_get_imports() {
         __wbg_close_e1169689bf95f1dd: function() { return handleError(function (arg0) {
             arg0.close();
         }, arguments); },
+        __wbg_code_c73ad6a47074ff72: function(arg0, arg1) {
+            const ret = arg1.code;
+            const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            const len1 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
+        },
         __wbg_composedPath_eeadb97620f612c0: function(arg0) {
             const ret = arg0.composedPath();
             return ret;
@@ -299,6 +310,10 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbg_ctrlKey_803e875fd09220a6: function(arg0) {
+            const ret = arg0.ctrlKey;
+            return ret;
+        },
+        __wbg_ctrlKey_bffcce94dac628f3: function(arg0) {
             const ret = arg0.ctrlKey;
             return ret;
         },
@@ -388,8 +403,16 @@ function __wbg_get_imports() {
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         }, arguments); },
+        __wbg_getModifierState_ac7819e6c7479aad: function(arg0, arg1, arg2) {
+            const ret = arg0.getModifierState(getStringFromWasm0(arg1, arg2));
+            return ret;
+        },
         __wbg_getRandomValues_103b600c80bab322: function() { return handleError(function (arg0, arg1, arg2) {
             const ret = arg0.getRandomValues(getArrayU8FromWasm0(arg1, arg2));
+            return ret;
+        }, arguments); },
+        __wbg_getRangeAt_f047af784f836ff2: function() { return handleError(function (arg0, arg1) {
+            const ret = arg0.getRangeAt(arg1 >>> 0);
             return ret;
         }, arguments); },
         __wbg_getSelection_c6052cd61b2ac075: function() { return handleError(function (arg0) {
@@ -525,6 +548,10 @@ function __wbg_get_imports() {
             const ret = result;
             return ret;
         },
+        __wbg_intersectsNode_066bbf581554527b: function() { return handleError(function (arg0, arg1) {
+            const ret = arg0.intersectsNode(arg1);
+            return ret;
+        }, arguments); },
         __wbg_isArray_be604e9114d2452d: function(arg0) {
             const ret = Array.isArray(arg0);
             return ret;
@@ -634,7 +661,7 @@ function __wbg_get_imports() {
                     const a = state0.a;
                     state0.a = 0;
                     try {
-                        return wasm_bindgen__convert__closures_____invoke__h3bfe4f74d9e4f8a1(a, state0.b, arg0, arg1);
+                        return wasm_bindgen__convert__closures_____invoke__h4da278c157d4c3d0(a, state0.b, arg0, arg1);
                     } finally {
                         state0.a = a;
                     }
@@ -689,6 +716,10 @@ function __wbg_get_imports() {
             const ret = arg0.parentNode;
             return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
         },
+        __wbg_parent_4b2cd8000d5fdbe0: function() { return handleError(function (arg0) {
+            const ret = arg0.parent;
+            return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
+        }, arguments); },
         __wbg_pause_4e7eb6afe2c6552b: function() { return handleError(function (arg0) {
             arg0.pause();
         }, arguments); },
@@ -720,6 +751,10 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbg_querySelector_81a918dd815d8bd0: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.querySelector(getStringFromWasm0(arg1, arg2));
+            return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
+        }, arguments); },
+        __wbg_querySelector_8f338102413c496e: function() { return handleError(function (arg0, arg1, arg2) {
             const ret = arg0.querySelector(getStringFromWasm0(arg1, arg2));
             return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
         }, arguments); },
@@ -769,6 +804,9 @@ function __wbg_get_imports() {
         __wbg_respond_f6b04c3de6219150: function() { return handleError(function (arg0, arg1) {
             arg0.respond(arg1 >>> 0);
         }, arguments); },
+        __wbg_scrollBy_ccbc045dfff22e6c: function(arg0, arg1, arg2) {
+            arg0.scrollBy(arg1, arg2);
+        },
         __wbg_scrollIntoView_71b0fb7457cb7ee1: function(arg0, arg1) {
             arg0.scrollIntoView(arg1);
         },
@@ -945,28 +983,28 @@ function __wbg_get_imports() {
             return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
         },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 354, ret: Result(Unit), inner_ret: Some(Result(Unit)) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h313ac8ec122d6be0);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 385, ret: Result(Unit), inner_ret: Some(Result(Unit)) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__he559e2b6707f17c6);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 398, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hcef2aebdda64f225);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 428, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h77bb4aabe272ea74);
             return ret;
         },
         __wbindgen_generic_0000000000000003: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [NamedExternref("Event")], shim_idx: 398, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hcef2aebdda64f225_18);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [NamedExternref("Event")], shim_idx: 428, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h77bb4aabe272ea74_18);
             return ret;
         },
         __wbindgen_generic_0000000000000004: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 207, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h7fed2fa69743bf29);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 220, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h3e9e5fe64935a75f);
             return ret;
         },
         __wbindgen_generic_0000000000000005: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 340, ret: Unit, inner_ret: Some(Unit) }, mutable: false }) -> Externref`.
-            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h088bcae924059b21);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 66, ret: Unit, inner_ret: Some(Unit) }, mutable: false }) -> Externref`.
+            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h7edc145c58e1f8d5);
             return ret;
         },
         __wbindgen_generic_0000000000000006: function(arg0) {
@@ -994,31 +1032,31 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__h7fed2fa69743bf29(arg0, arg1) {
-    wasm.wasm_bindgen__convert__closures_____invoke__h7fed2fa69743bf29(arg0, arg1);
+function wasm_bindgen__convert__closures_____invoke__h3e9e5fe64935a75f(arg0, arg1) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h3e9e5fe64935a75f(arg0, arg1);
 }
 
-function wasm_bindgen__convert__closures_____invoke__h088bcae924059b21(arg0, arg1) {
-    wasm.wasm_bindgen__convert__closures_____invoke__h088bcae924059b21(arg0, arg1);
+function wasm_bindgen__convert__closures_____invoke__h7edc145c58e1f8d5(arg0, arg1) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h7edc145c58e1f8d5(arg0, arg1);
 }
 
-function wasm_bindgen__convert__closures_____invoke__hcef2aebdda64f225(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures_____invoke__hcef2aebdda64f225(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures_____invoke__h77bb4aabe272ea74(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h77bb4aabe272ea74(arg0, arg1, arg2);
 }
 
-function wasm_bindgen__convert__closures_____invoke__hcef2aebdda64f225_18(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures_____invoke__hcef2aebdda64f225_18(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures_____invoke__h77bb4aabe272ea74_18(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h77bb4aabe272ea74_18(arg0, arg1, arg2);
 }
 
-function wasm_bindgen__convert__closures_____invoke__h313ac8ec122d6be0(arg0, arg1, arg2) {
-    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h313ac8ec122d6be0(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures_____invoke__he559e2b6707f17c6(arg0, arg1, arg2) {
+    const ret = wasm.wasm_bindgen__convert__closures_____invoke__he559e2b6707f17c6(arg0, arg1, arg2);
     if (ret[1]) {
         throw takeFromExternrefTable0(ret[0]);
     }
 }
 
-function wasm_bindgen__convert__closures_____invoke__h3bfe4f74d9e4f8a1(arg0, arg1, arg2, arg3) {
-    wasm.wasm_bindgen__convert__closures_____invoke__h3bfe4f74d9e4f8a1(arg0, arg1, arg2, arg3);
+function wasm_bindgen__convert__closures_____invoke__h4da278c157d4c3d0(arg0, arg1, arg2, arg3) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h4da278c157d4c3d0(arg0, arg1, arg2, arg3);
 }
 
 

@@ -68,11 +68,7 @@ pub async fn page(
     };
     let frame = format!(
         "<iframe src=\"{}\" title=\"{}\" width=\"100%\" height=\"480\" loading=\"lazy\"></iframe>",
-        html_escape::encode_double_quoted_attribute(&format!(
-            "{}{}",
-            origin.site,
-            links::with(links::embed(&within, &id), [("passage", passage.as_ref().map_or("", |it| &it.key))])
-        )),
+        html_escape::encode_double_quoted_attribute(&format!("{}{}", origin.site, at(links::embed(&within, &id)))),
         html_escape::encode_double_quoted_attribute(&reading.title)
     );
     let [from, to] = times

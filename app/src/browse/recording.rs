@@ -70,7 +70,7 @@ pub async fn embedded(
         view! {
             <article class="embedded">
                 <h1><a href=home target="_blank" rel="noopener">{title}</a></h1>
-                {reading(interview, &asked, page, Vec::new())}
+                {reading(interview, &asked, page, Vec::new(), true)}
             </article>
         }
     }))
@@ -145,7 +145,8 @@ fn article(
         </aside>
     };
     let (header, aside) = (header.into_any(), aside.into_any());
-    view! { <article class="recording">{header}{aside}{reading(interview, asked, page, tools)}</article> }.into_any()
+    view! { <article class="recording">{header}{aside}{reading(interview, asked, page, tools, false)}</article> }
+        .into_any()
 }
 
 /// What a reader should know before they begin.
@@ -166,7 +167,8 @@ fn notes(Interview { reading, layer, .. }: &Interview, lost_passage: bool) -> St
     notices.iter().map(String::as_str).chain(own).collect::<Vec<_>>().join(" ")
 }
 
-fn reading(interview: Interview, asked: &Fields, page: String, mut tools: Vec<Link>) -> AnyView {
+/// With `waits`, it does not begin to play by itself.
+fn reading(interview: Interview, asked: &Fields, page: String, mut tools: Vec<Link>, waits: bool) -> AnyView {
     let start = passages::moment(&interview.reading, asked.get("t"), asked.get("part"));
     let passage = asked.has("passage").then(|| Words::of(&interview.reading).find(asked.get("passage"), start));
     let (notes, quoted) = (notes(&interview, matches!(passage, Some(None))), passage.flatten().map(|it| it.words));
@@ -183,7 +185,7 @@ fn reading(interview: Interview, asked: &Fields, page: String, mut tools: Vec<Li
         <div class="reading">
             {(!notes.is_empty()).then(|| view! { <p class="note">{notes}</p> })}
             <noscript inner_html=without_scripts></noscript>
-            <ReadingRoom parts duration start marks={hit_count > 0} tools>{part_list}{index}<Transcript paragraphs page quoted /></ReadingRoom>
+            <ReadingRoom parts duration start marks={hit_count > 0} tools waits>{part_list}{index}<Transcript paragraphs page quoted /></ReadingRoom>
         </div>
     }
     .into_any()

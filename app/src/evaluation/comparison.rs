@@ -63,7 +63,7 @@ pub async fn page(
                 <p class="crumb"><a href=back>"Evaluation"</a></p>
                 <h1>{title}</h1>
                 <p class="facts">{facts}</p>
-                <ReadingRoom parts duration start=None marks=false tools=Vec::new()>
+                <ReadingRoom parts duration start=None marks=false tools=Vec::new() waits=false>
                     <table class="text">
                         <thead><tr><th scope="col">{said}</th><th scope="col">{heard}</th></tr></thead>
                         <tbody>{rows()}</tbody>

@@ -64,7 +64,7 @@ async fn show(desk: &Desk<Holding>, base: i64, entries: Vec<Typed>, said: Said) 
         view! {
             <p class="facts">"An entry says what is talked about from its time on. Write times as 4:05. Empty an entry’s time and title to remove it."</p>
             {playable.then(|| view! { <KeyHelp /> })}
-            <ReadingRoom parts duration start=None marks=false tools=Vec::new()>
+            <ReadingRoom parts duration start=None marks=false tools=Vec::new() waits=false>
                 <form class="stack" method="post" action=action>{hidden("base", base)}{entries}<div><button class="primary">"Save the index"</button></div></form>
             </ReadingRoom>
         }

@@ -105,7 +105,7 @@ async fn show(desk: &Desk<Holding>, asked: &Fields, mut said: Said) -> Answer {
             </form>
         }
         .into_any();
-        view! { <ReadingRoom parts duration start=None marks=false tools=Vec::new()>{body}</ReadingRoom>{playable.then(|| view! { <KeyHelp /> })} }.into_any()
+        view! { <ReadingRoom parts duration start=None marks=false tools=Vec::new() waits=false>{body}</ReadingRoom>{playable.then(|| view! { <KeyHelp /> })} }.into_any()
     }))
 }
 

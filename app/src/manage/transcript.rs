@@ -113,7 +113,7 @@ async fn show(site: &Site, desk: &Desk<Holding>, asked: &Fields, unsaved: Vec<Re
             <p class="facts">"Layer "<b>{layer.label()}</b>{others.collect_view()}</p>
             <p class="facts">"Type over what is wrong. A blank line splits a passage, and emptying one removes it. Ctrl+Enter saves."</p>
             {playable.then(|| view! { <KeyHelp /> })}
-            <ReadingRoom parts duration start marks=false tools=Vec::new()>{form}</ReadingRoom>
+            <ReadingRoom parts duration start marks=false tools=Vec::new() waits=false>{form}</ReadingRoom>
             {paging}
             <script type="module" src=format!("{}/correction.js", site.assets)></script>
         }

@@ -1,5 +1,6 @@
 //! The application through its real router, its real executable and a real SQLite file.
 
+mod access;
 mod accounts;
 mod browsing;
 mod evaluation;
@@ -7,6 +8,7 @@ mod importing;
 mod lattice_walk;
 mod lattices;
 mod manual;
+mod reading_room;
 mod safety;
 mod searching;
 mod server;

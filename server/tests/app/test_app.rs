@@ -48,6 +48,12 @@ impl TestApp {
         Self { cookie: reply.header("set-cookie").split(';').next().map(Into::into), ..self.clone() }
     }
 
+    /// With that cookie besides its own.
+    pub fn with_cookie_of(&self, reply: &Reply) -> Self {
+        let cookies = [self.cookie.clone(), self.after(reply).cookie].into_iter().flatten();
+        Self { cookie: Some(cookies.collect::<Vec<_>>().join("; ")), ..self.clone() }
+    }
+
     /// A path in the folder that commands run in. The data folder is `data`.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)

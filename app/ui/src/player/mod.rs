@@ -22,7 +22,7 @@ pub fn Player(playback: Playback, start: Option<Millis>) -> impl IntoView {
     Effect::new(move |_| {
         if playback.element.get().is_some() {
             keys::listen(playback);
-            playback.cue(start.unwrap_or_default());
+            playback.cue(start.unwrap_or(time.get_untracked()));
             start.inspect(|_| playback.play());
         }
     });

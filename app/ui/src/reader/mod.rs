@@ -24,9 +24,13 @@ pub fn ReadingRoom(
     start: Option<Millis>,
     marks: bool,
     tools: Vec<Link>,
+    /// Stay at `start` until Play is pressed.
+    waits: bool,
     children: Children,
 ) -> impl IntoView {
-    view! { <Reader playback=Playback::new(parts, duration, None) start marks tools>{children()}</Reader> }
+    let playback = Playback::new(parts, duration, None);
+    playback.time.set(start.filter(|_| waits).unwrap_or_default());
+    view! { <Reader playback start=start.filter(|_| !waits) marks tools>{children()}</Reader> }
 }
 
 /// `children` hold a [`Transcript`], if there is one. `marks` says that it has marked words. `tools` are offered
@@ -149,6 +153,11 @@ fn is_comfortably_in_view(word: &Element) -> bool {
 }
 
 pub fn centre(element: &Element) {
+    // In a frame, scrolling into view would also move the page that holds the frame.
+    if window().parent().ok().flatten().is_some_and(|parent| parent != window()) {
+        let below = element.get_bounding_client_rect().top() - 0.45 * words::screen_height();
+        return window().scroll_by_with_x_and_y(0.0, below);
+    }
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Center);
     element.scroll_into_view_with_scroll_into_view_options(&options);

@@ -1,6 +1,7 @@
 //! A whole collection as one zip file of open formats, which `import` takes back without loss.
 
 mod read;
+mod transcript;
 mod write;
 
 pub(crate) use read::Archive;

@@ -10,7 +10,7 @@ use crate::{
     now, recordings,
     revisions::NewRevision,
 };
-use formats::{Cause, Problem, ReadOptions};
+use formats::{Cause, Problem};
 use model::{LayerName, Transcript};
 use sqlx::types::Json;
 use std::{
@@ -106,11 +106,13 @@ impl Archive {
             }
         }
         let revisions = recording.transcripts.iter().map(|revision| {
-            let mut transcript = Transcript::default();
-            if let Some(name) = &revision.file {
-                let document = formats::read_bytes(&self.path.join(name), &self.bytes(name)?, &ReadOptions::default())?;
-                transcript = document.records.into_iter().next().unwrap_or_default().into_transcript();
-            }
+            let transcript = match &revision.file {
+                Some(name) => {
+                    let bytes = self.bytes(name)?;
+                    super::transcript::read(&bytes).map_err(|error| self.damaged(format!("{name}: {error}")))?
+                }
+                None => Transcript::default(),
+            };
             Ok(NewRevision::new(&transcript).from(revision.origin, revision.source.clone()))
         });
         Ok(revisions.collect())

@@ -23,7 +23,7 @@ fn pastes(app: &TestApp, data: &str) -> BTreeSet<String> {
 }
 
 /// Every file under a folder, by its path within it. The folder's database must not be open in this process.
-fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|it| it.file_type().is_file());
     entries.map(|it| (it.path().strip_prefix(folder).unwrap().into(), fs::read(it.path()).unwrap())).collect()
 }
@@ -54,7 +54,7 @@ fn clone_data(app: &TestApp, name: &str) {
 }
 
 /// Runs statements on a data folder, and leaves it with no log.
-async fn tamper(app: &TestApp, data: &str, statements: &'static str) {
+pub async fn tamper(app: &TestApp, data: &str, statements: &'static str) {
     use sqlx::Connection;
     let address = format!("sqlite:{}", app.path(data).join("earwitness.sqlite").display());
     let mut database = sqlx::SqliteConnection::connect(&address).await.unwrap();
