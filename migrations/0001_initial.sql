@@ -224,6 +224,69 @@ CREATE TABLE job_task (
     PRIMARY KEY (job, recording)
 ) STRICT, WITHOUT ROWID;
 
+-- Training ---------------------------------------------------------------------------------------
+
+-- "Transcribe next". Its order is worked out afresh for each pick.
+CREATE TABLE queue (
+    collection INTEGER PRIMARY KEY REFERENCES collection ON DELETE CASCADE,
+    layer INTEGER NOT NULL REFERENCES layer ON DELETE CASCADE,
+    set_name TEXT,
+    hours REAL NOT NULL,
+    seed_text TEXT NOT NULL,
+    again INTEGER NOT NULL
+) STRICT;
+
+-- A segment that has been handed to someone to transcribe.
+CREATE TABLE utterance (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    recording INTEGER NOT NULL REFERENCES recording ON DELETE CASCADE,
+    channel INTEGER NOT NULL,
+    start_ms INTEGER NOT NULL,
+    end_ms INTEGER NOT NULL,
+    -- How much more is heard before it, and after.
+    lead_ms INTEGER NOT NULL,
+    tail_ms INTEGER NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('held', 'sent', 'done', 'skipped')),
+    person TEXT NOT NULL,
+    -- The export that it went out in, if it did.
+    batch INTEGER,
+    -- What the recogniser wrote, and as JSON the words that it was picked for.
+    heard TEXT NOT NULL,
+    reasons TEXT NOT NULL,
+    text TEXT NOT NULL DEFAULT '',
+    changed_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX utterance_by_recording ON utterance (recording);
+
+CREATE TABLE model (
+    key INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    -- A JSON object.
+    summary TEXT NOT NULL,
+    acoustic BLOB,
+    language TEXT
+) STRICT;
+
+CREATE TABLE model_source (
+    model INTEGER NOT NULL REFERENCES model ON DELETE CASCADE,
+    recording INTEGER NOT NULL REFERENCES recording ON DELETE CASCADE,
+    -- JSON: the spans that were sealed when it was trained.
+    seals TEXT NOT NULL,
+    PRIMARY KEY (model, recording)
+) STRICT, WITHOUT ROWID;
+
+-- A language model quotes its training text, so it goes when one of its recordings is erased.
+CREATE TRIGGER model_goes_with_recording BEFORE DELETE ON recording
+    BEGIN DELETE FROM model WHERE key IN (SELECT model FROM model_source WHERE recording = old.key); END;
+
+-- What the models that have written in a layer were trained on.
+CREATE TABLE layer_source (
+    layer INTEGER NOT NULL REFERENCES layer ON DELETE CASCADE,
+    recording INTEGER NOT NULL REFERENCES recording ON DELETE CASCADE,
+    PRIMARY KEY (layer, recording)
+) STRICT, WITHOUT ROWID;
+
 -- Staff ------------------------------------------------------------------------------------------
 
 CREATE TABLE account (

@@ -20,6 +20,7 @@ const STAFF_LINKS: &[(Role, &str, &str)] = &[
     (Role::Librarian, "/import", "Import"),
     (Role::Researcher, "/evaluation", "Evaluation"),
     (Role::Librarian, "/jobs", "Transcribe"),
+    (Role::Librarian, "/transcribe-next", "Transcribe next"),
     (Role::Researcher, "/studies", "Studies"),
     (Role::Grader, "/studies", "Studies"),
     (Role::Administrator, "/accounts", "Accounts"),

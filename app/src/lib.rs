@@ -10,6 +10,7 @@ mod frame;
 mod manage;
 mod origin;
 mod page;
+mod selection;
 mod session;
 mod staff;
 mod studies;
@@ -20,6 +21,7 @@ pub use failure::explain;
 pub(crate) use form::{Fields, Submitted};
 pub use frame::frame;
 pub use origin::{Front, Origin, PublicUrl};
+pub use selection::learning_curves;
 pub use session::{Visit, signed_in};
 
 use axum::Router;
@@ -41,6 +43,7 @@ pub fn pages() -> Router<Site> {
         .merge(browse::routes())
         .merge(evaluation::routes())
         .merge(manage::routes())
+        .merge(selection::routes())
         .merge(staff::routes())
         .merge(studies::routes())
         .merge(worker::routes())

@@ -9,7 +9,7 @@ test.use({ expectedErrors: /status of 400/ });
 
 test("a librarian starts a job, and is told why it failed", async ({ page, site }) => {
   await site.signIn(page, "librarian");
-  await page.getByRole("link", { name: "Transcribe" }).click();
+  await page.getByRole("link", { name: "Transcribe", exact: true }).click();
   await page.getByLabel("Layer to fill").fill("reference");
   await page.getByLabel("Names to expect").fill("Thibodeaux\n</textarea>Okerlund");
   await page.getByRole("button", { name: "Transcribe" }).click();

@@ -1,6 +1,8 @@
 //! The executable's two interfaces: the command line and HTTP.
 
+mod adaptation;
 pub mod cli;
+mod clips;
 pub mod demo;
 pub mod http;
 mod jobs;

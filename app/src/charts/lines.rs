@@ -18,7 +18,7 @@ pub struct Line {
     pub mark: Option<(f64, f64)>,
 }
 
-/// The `rule` is at a value of `y`.
+/// The `rule` is at a value of `y`. The `bands` are outlines to shade, one for each line.
 #[component]
 pub fn LineChart(
     #[prop(into)] title: String,
@@ -26,6 +26,7 @@ pub fn LineChart(
     y: Axis,
     lines: Vec<Line>,
     #[prop(optional)] rule: Option<Rule>,
+    #[prop(optional)] bands: Vec<Vec<(f64, f64)>>,
 ) -> impl IntoView {
     let (key, top) = legend(&lines.iter().map(|line| line.name.clone()).collect::<Vec<_>>(), LEFT);
     let bottom = top + PLOT_HEIGHT;
@@ -46,14 +47,21 @@ pub fn LineChart(
             <text x={RIGHT - 4.0} y={at - 6.0} text-anchor="end">{label}</text>
         }
     });
+    let path = |points: &[(f64, f64)]| {
+        points.iter().map(|&(a, b)| format!("{},{}", across(a), up(b))).collect::<Vec<_>>().join(" ")
+    };
+    let bands = bands.iter().zip(PALETTE.iter().cycle()).map(|(band, &colour)| {
+        view! { <polygon points=path(band) fill=colour fill-opacity="0.1" /> }
+    });
     let curves = lines.iter().zip(PALETTE.iter().cycle()).enumerate().map(|(number, (line, &colour))| {
-        let points: Vec<String> = line.points.iter().map(|&(a, b)| format!("{},{}", across(a), up(b))).collect();
         view! {
-            <polyline points=points.join(" ") fill="none" stroke=colour stroke-width="2.5" stroke-linejoin="round" stroke-dasharray=dashes(number) />
+            <polyline points=path(&line.points) fill="none" stroke=colour stroke-width="2.5" stroke-linejoin="round" stroke-dasharray=dashes(number) />
             {line.mark.map(|(a, b)| view! { <circle cx=across(a) cy=up(b) r="5" fill=colour stroke="currentColor" /> })}
         }
     });
-    let plot = view! { {columns.collect_view()}{rows.collect_view()}{rule}{curves.collect_view()} }.into_any();
+    let plot =
+        view! { {columns.collect_view()}{rows.collect_view()}{rule}{bands.collect_view()}{curves.collect_view()} }
+            .into_any();
     view! {
         <Chart title height={bottom + 48.0}>
             {key}{plot}

@@ -161,7 +161,7 @@ pub(crate) fn is_filler(token: &str) -> bool {
 }
 
 /// The words outside notes such as `[laughs]`, `<unk>` and `(tape ends)`, with their positions.
-pub(crate) fn spoken<'a>(written: &[&'a str]) -> impl Iterator<Item = (usize, &'a str)> {
+pub fn spoken<'a>(written: &[&'a str]) -> impl Iterator<Item = (usize, &'a str)> {
     let mut resume = 0;
     written.iter().enumerate().filter_map(move |(at, &word)| {
         if at < resume {

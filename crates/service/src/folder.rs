@@ -11,6 +11,7 @@ use std::{
 
 pub(crate) const MEDIA: &str = "media";
 const DATABASE: &str = "earwitness.sqlite";
+const HEARD: &str = "heard";
 const INDEX: &str = "index";
 const SEALED: &str = "sealed";
 const UPLOADS: &str = "uploads";
@@ -19,7 +20,7 @@ const LOG_OWED: &str = "log.owed";
 const LOST_AND_FOUND: &str = "lost+found";
 
 /// What a backup leaves out, at the top of the folder. It takes anything else, so a new kind of file is safe by default.
-const DERIVED: [&str; 5] = [INDEX, SEALED, UPLOADS, LOG_OWED, LOST_AND_FOUND];
+const DERIVED: [&str; 6] = [HEARD, INDEX, SEALED, UPLOADS, LOG_OWED, LOST_AND_FOUND];
 /// How the name of a file or folder begins while it is being written.
 const UNFINISHED: [&str; 2] = [".tmp", "unfinished-"];
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
@@ -94,6 +95,11 @@ impl Folder {
     /// Copies of media with passages silenced. They are made again if they are missing.
     pub fn sealed(&self) -> PathBuf {
         self.0.join(SEALED)
+    }
+
+    /// Encoder states and posteriors of the recording with this key. May be deleted at any time.
+    pub fn heard(&self, recording: i64) -> PathBuf {
+        self.0.join(HEARD).join(recording.to_string())
     }
 
     /// Files that wait to be imported.

@@ -34,6 +34,7 @@ pub mod seals;
 pub mod search;
 pub mod sets;
 pub mod studies;
+pub mod training;
 mod transcripts;
 mod upkeep;
 mod viewer;
@@ -60,6 +61,7 @@ pub struct Service {
     sealing_turn: Arc<tokio::sync::Mutex<()>>,
     tallies: search::Pending,
     throttle: accounts::Throttle,
+    pools: training::Pools,
 }
 
 impl Service {
@@ -75,8 +77,8 @@ impl Service {
 
     async fn start(folder: Folder) -> Result<Self> {
         let database = Database::open(&folder).await?;
-        let (index_turn, catalog, turns, sealing_turn, tallies, throttle) = Default::default();
-        Ok(Self { folder, database, index_turn, catalog, turns, sealing_turn, tallies, throttle })
+        let (index_turn, catalog, turns, sealing_turn, tallies, throttle, pools) = Default::default();
+        Ok(Self { folder, database, index_turn, catalog, turns, sealing_turn, tallies, throttle, pools })
     }
 }
 

@@ -1,6 +1,12 @@
 //! What the CTC model made of a whole recording, before any search for words.
 
-use crate::{Error, Frames, Placement, Result, Search, assembly::assemble, audio::Levels, decode::Vocabulary};
+use crate::{
+    Balance, Frames, Language, Placement, Result, Search,
+    assembly::assemble,
+    audio::Levels,
+    checked,
+    decode::{Beam, Vocabulary},
+};
 use model::Transcript;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -34,19 +40,22 @@ impl Posteriors {
         assemble(heard.collect(), self.levels.as_ref())
     }
 
+    /// Searches with a language model.
+    pub fn decode_with(&self, language: &Language, balance: Balance) -> Transcript {
+        let vocabulary = Vocabulary::new(&self.pieces);
+        let mut beam = Beam::new(language, balance, &vocabulary);
+        let heard = self
+            .windows
+            .iter()
+            .map(|&(place, ref frames)| (place, Search::default().read(&beam.lattice(frames), place)));
+        assemble(heard.collect(), self.levels.as_ref())
+    }
+
     pub fn write(&self, path: &Path) -> Result<()> {
-        let body = postcard::to_stdvec(self).expect("every length is known");
-        let parts = [SIGNATURE, &crc32fast::hash(&body).to_le_bytes(), &body];
-        crate::write_atomically(path, |out| out.write_all(&parts.concat()).map_err(Error::file(path)))
+        checked::write(path, SIGNATURE, self)
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let file = std::fs::read(path).map_err(Error::file(path))?;
-        let parts = file.strip_prefix(SIGNATURE).and_then(<[u8]>::split_first_chunk);
-        let sound = parts.filter(|(checksum, body)| **checksum == crc32fast::hash(body).to_le_bytes());
-        sound.and_then(|(_, body)| postcard::from_bytes(body).ok()).ok_or_else(|| {
-            let why = "is damaged, or holds no posteriors that this release can read; transcribe its audio again";
-            Error::Invalid(format!("{} {why}", path.display()))
-        })
+        checked::read(path, SIGNATURE, "posteriors")
     }
 }

@@ -1,7 +1,8 @@
 //! A loaded model, and the run from audio files to transcripts.
 
 use crate::{
-    Channels, Frames, Matrix, Placement, Posteriors, Result, Search, Source, Store, Watcher, Window, Windows,
+    Channels, Frames, Matrix, OutputLayer, Placement, Posteriors, Result, Search, Source, Store, Watcher, Window,
+    Windows,
     assembly::assemble,
     audio::Ending,
     decode::{Transducer, Vocabulary},
@@ -64,6 +65,12 @@ impl Recogniser {
             Head::Ctc(Linear::load(&weights, "ctc_head", config.vocab_size, config.encoder_config.hidden_size)?)
         };
         Ok(Self { encoder: Encoder::load(&weights)?, head, vocabulary: Vocabulary::new(&config.pieces) })
+    }
+
+    /// A copy of the CTC model's output layer, to adapt.
+    pub fn output_layer(&self) -> Option<OutputLayer> {
+        let Head::Ctc(head) = &self.head else { return None };
+        Some(OutputLayer::of(head, self.encode(&[]).columns(), self.vocabulary.published()))
     }
 
     /// Whether this is a CTC model.

@@ -1,21 +1,25 @@
 //! The commands. Each has a module with its `Args` and a `run`.
 
 mod access;
+mod adapt;
 mod align;
 mod backup;
 mod check;
 mod completions;
 mod convert;
+mod corrections;
 mod degrade;
 mod demo;
 mod erase;
 mod evaluate;
 mod examples;
+mod experiment;
 mod export;
 mod import;
 mod invite;
 mod keywords;
 mod lattices;
+mod models;
 mod output;
 mod partition;
 mod publish;
@@ -23,6 +27,7 @@ mod remove;
 mod score;
 mod seal;
 mod search;
+mod select;
 mod serve;
 mod study;
 mod table;
@@ -85,6 +90,17 @@ enum Command {
     Keywords(keywords::Args),
     /// Simulate a recogniser of a chosen word error rate
     Degrade(degrade::Args),
+    /// Choose the utterances whose transcription will help search most
+    Select(select::Args),
+    /// List the utterances that people have transcribed, or take in an outside service's
+    Corrections(corrections::Args),
+    /// Train a model on transcribed speech, and decode a collection with it
+    Adapt(adapt::Args),
+    /// List, apply, export or remove adapted models
+    #[command(subcommand)]
+    Model(models::Command),
+    /// Simulate selection and adaptation, to measure what hours of transcription buy
+    Experiment(experiment::Args),
     /// Design, run and analyse a study of how well people can search
     #[command(subcommand)]
     Study(study::Command),
@@ -145,6 +161,11 @@ impl Cli {
             Command::Align(args) => align::run(&self.data, args).await,
             Command::Evaluate(args) => evaluate::run(&self.data, args).await,
             Command::Keywords(args) => keywords::run(&self.data, args).await,
+            Command::Select(args) => select::run(&self.data, args).await,
+            Command::Corrections(args) => corrections::run(&self.data, args).await,
+            Command::Adapt(args) => adapt::run(&self.data, args).await,
+            Command::Model(command) => models::run(&self.data, command).await,
+            Command::Experiment(args) => experiment::run(&self.data, args).await,
             Command::Degrade(args) => degrade::run(&self.data, args).await,
             Command::Score(args) => score::run(args),
             Command::Partition(args) => partition::run(&self.data, args).await,

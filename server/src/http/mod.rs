@@ -2,6 +2,7 @@
 
 mod api;
 mod assets;
+mod clips;
 mod feeds;
 mod guard;
 mod media;
@@ -33,6 +34,7 @@ pub fn router(service: Service) -> Router {
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)))
         // Past the compression, which would break ranges.
         .merge(media::routes().route_layer(middleware::from_fn(ranges::or_whole)))
+        .merge(clips::routes())
         .route("/healthz", get("ok\n"))
         .layer(middleware::from_fn(guard::guard))
         .layer(CatchPanicLayer::new())

@@ -14,6 +14,7 @@ mod searching;
 mod server;
 mod studies;
 mod test_app;
+mod training;
 mod transcribing;
 mod uploads;
 

@@ -15,7 +15,7 @@ use service::{
 use std::{fs, time::Duration};
 
 /// With the models `tdt-model` and `ctc-model`, and in `audio` a file for each name and length.
-async fn with_audio(files: &[(&str, f32)]) -> TestApp {
+pub async fn with_audio(files: &[(&str, f32)]) -> TestApp {
     let app = TestApp::empty().await;
     for kind in ["tdt", "ctc"] {
         tiny::write(&app.path(&format!("{kind}-model")), kind);

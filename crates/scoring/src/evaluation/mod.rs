@@ -4,11 +4,13 @@ mod compare;
 mod figures;
 mod mistakes;
 mod timeline;
+mod words;
 
 pub use compare::{Passage, compare};
 pub use figures::{GroupScores, Interval, Scores, USEFUL_ATWV, Verdict};
 pub use mistakes::{Confusion, MissedName};
 pub use timeline::Clock;
+pub use words::{ByWord, WordErrors};
 
 use crate::{
     Names,

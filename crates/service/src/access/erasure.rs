@@ -21,6 +21,7 @@ impl Service {
         let recording = self.holding(viewer, collection, id).await?.key;
         let collection = self.collection(viewer, collection).await?.key;
         self.strike_from_logs(recording).await?;
+        self.remove_heard(recording).await?;
 
         let no_indexing = self.folder.lock("index").await?;
         let mut write = self.database.write().await?;

@@ -122,6 +122,7 @@ async fn store(
     let is_new = held.is_none();
     let held = held.unwrap_or_default();
     if parts != held.parts {
+        move_utterances(write, recording, &held.parts, &parts).await?;
         replace_parts(write, recording, &parts).await?;
         taken.push("media".into());
         changed = true;
@@ -205,6 +206,25 @@ async fn move_seals(write: &mut Write, recording: i64, old: &[Part], new: &[Part
     .bind(Json(shifts))
     .bind(recording)
     .bind(old.len() == new.len())
+    .execute(&mut **write)
+    .await?;
+    Ok(())
+}
+
+/// A correction keeps its place within its part, so that it is still trained on the speech that it is of.
+async fn move_utterances(write: &mut Write, recording: i64, old: &[Part], new: &[Part]) -> Result<()> {
+    let now = |(at, part): (usize, &Part)| {
+        let same = new.iter().find(|it| (&it.file, &it.url) == (&part.file, &part.url));
+        [part.offset, same.or(new.get(at)).unwrap_or(part).offset]
+    };
+    sqlx::query(
+        "UPDATE utterance SET (start_ms, end_ms) = (
+             SELECT start_ms + (value ->> 1) - (value ->> 0), end_ms + (value ->> 1) - (value ->> 0)
+             FROM json_each(?1) WHERE value ->> 0 <= start_ms ORDER BY value ->> 0 DESC)
+         WHERE recording = ?2 AND start_ms >= ?1 ->> '$[0][0]'",
+    )
+    .bind(Json(old.iter().enumerate().map(now).collect::<Vec<_>>()))
+    .bind(recording)
     .execute(&mut **write)
     .await?;
     Ok(())

@@ -168,7 +168,8 @@ impl Service {
         Deed::on_recording(holding.key, format!("Sealed {} to {}.", span.start, span.end))
             .note(&mut write, staff)
             .await?;
-        write.commit().await
+        write.commit().await?;
+        self.remove_heard(holding.key).await
     }
 
     async fn known_end(&self, recording: i64) -> Result<Option<Millis>> {

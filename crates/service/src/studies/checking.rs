@@ -213,10 +213,17 @@ impl Service {
                 format!("layer \"{name}\" has no transcript of {ids}, so its conditions would not compare")
             }));
         }
-        let trained = design.conditions.iter().filter_map(|it| it.layer.as_ref().zip(it.trained_on.as_ref()));
-        for (layer, set) in trained.collect::<BTreeSet<_>>() {
-            let training = checked.unless_missing(self.members(collection, Some(set)).await)?.unwrap_or_default();
-            let training: HashSet<i64> = training.iter().map(|member| member.key).collect();
+        for (layer, _) in &covered {
+            let known = sqlx::query_scalar(
+                "SELECT recording FROM layer_source WHERE layer = (SELECT key FROM layer WHERE collection = ? AND name = ?)",
+            );
+            let known = known.bind(collection.key).bind(layer.as_str()).fetch_all(self.database.read()).await?;
+            let mut training: HashSet<i64> = known.into_iter().collect();
+            let own = design.conditions.iter().filter(|it| it.layer.as_ref() == Some(layer));
+            for set in own.filter_map(|it| it.trained_on.as_ref()).collect::<BTreeSet<_>>() {
+                let stated = checked.unless_missing(self.members(collection, Some(set)).await)?;
+                training.extend(stated.into_iter().flatten().map(|member| member.key));
+            }
             let both = some_of(members.iter().filter(|it| training.contains(&it.key)).map(|it| &it.id));
             checked.problems.extend(
                 both.map(|ids| format!("layer \"{layer}\" was trained on {ids}; give the study a `set` without them")),

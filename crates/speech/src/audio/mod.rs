@@ -1,5 +1,6 @@
 //! From a media file to windows of 16 kHz samples, reading only as far as is asked for.
 
+mod clips;
 mod cutter;
 mod ffmpeg;
 mod levels;
@@ -7,6 +8,7 @@ mod loudness;
 mod resample;
 mod source;
 
+pub use clips::clips;
 pub(crate) use levels::Levels;
 pub(crate) use loudness::Loudness;
 

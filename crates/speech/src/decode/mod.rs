@@ -5,22 +5,26 @@
 //! its words follows every likely branch until that comes back to the start of a later one. The
 //! branches make a lattice. Unlike a beam, this spends nothing on combinations of distant doubts.
 
+mod beam;
 mod branches;
 mod ctc;
 mod graph;
+mod language;
 mod names;
 mod path;
 mod transducer;
 mod vocabulary;
 
+pub(crate) use beam::Beam;
 pub use ctc::Frames;
 pub(crate) use graph::{FRAME_MILLIS, said};
+pub use language::{Balance, Language};
 pub use names::Names;
 pub(crate) use transducer::Transducer;
 pub(crate) use vocabulary::Vocabulary;
 
 use crate::Placement;
-use lattice::{Heard, Pruning};
+use lattice::{Heard, Lattice, Pruning};
 
 /// Tokens less likely than this are never considered, nor stored.
 pub(crate) const LEAST_TOKEN: f32 = 1e-5;
@@ -37,12 +41,18 @@ impl Search {
     pub const DEFAULT_FLOOR: f32 = 0.01;
 
     pub(crate) fn hear<D: Decoder>(&self, decoder: &D, vocabulary: &Vocabulary, placement: Placement) -> Heard {
-        // One word has many spellings and timings, each less likely than their sum.
-        let floor = self.floor.min(Self::DEFAULT_FLOOR) / 2.0;
         let path = path::greedy(decoder, vocabulary);
-        let branches = branches::explore(decoder, vocabulary, &path, &self.names, floor);
-        let pruning = Pruning { floor: floor.into() };
-        let mut heard = graph::lattice::<D>(&path, branches).heard(placement.channel, placement.start, pruning);
+        let branches = branches::explore(decoder, vocabulary, &path, &self.names, self.path_floor());
+        self.read(&graph::lattice::<D>(&path, branches), placement)
+    }
+
+    /// One word has many spellings and timings, each less likely than their sum.
+    fn path_floor(&self) -> f32 {
+        self.floor.min(Self::DEFAULT_FLOOR) / 2.0
+    }
+
+    pub(crate) fn read(&self, lattice: &Lattice, placement: Placement) -> Heard {
+        let mut heard = lattice.heard(placement.channel, placement.start, Pruning { floor: self.path_floor().into() });
         heard.alternatives.retain(|it| it.posterior.get() >= self.floor);
         heard
     }

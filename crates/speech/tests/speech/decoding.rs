@@ -1,6 +1,6 @@
 //! From posteriors to words, alternatives and names.
 
-use crate::script::{one_window, posteriors, text, words};
+use crate::script::{every_spelling, one_window, posteriors, text, words};
 use model::{Metadata, Millis, Transcript};
 use speech::{Names, Posteriors, Search};
 use std::collections::BTreeMap;
@@ -20,14 +20,8 @@ fn counts(transcript: &Transcript) -> BTreeMap<String, f32> {
 /// The expected count of every n-gram, by trying every path through the frames.
 fn every_path(posteriors: &Posteriors) -> BTreeMap<String, f32> {
     let frames = &posteriors.windows[0].1;
-    let paths = frames.posteriors.iter().fold(vec![(Vec::new(), 1.0)], |paths: Vec<(Vec<u16>, f32)>, frame| {
-        let longer =
-            |(path, so_far): &(Vec<u16>, f32), &(token, p): &(u16, f32)| ([&path[..], &[token]].concat(), so_far * p);
-        paths.iter().flat_map(|path| frame.iter().map(move |choice| longer(path, choice))).collect()
-    });
     let mut counts = BTreeMap::new();
-    for (mut path, probability) in paths {
-        path.dedup();
+    for (path, probability) in every_spelling(frames) {
         let text: String =
             path.iter().filter_map(|&token| posteriors.pieces.get(usize::from(token)).cloned()).collect();
         let words: Vec<_> = text.split('▁').skip(1).collect();

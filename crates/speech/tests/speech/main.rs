@@ -1,6 +1,8 @@
+mod adaptation;
 mod audio;
 mod decoding;
 mod forced;
+mod language;
 mod naive;
 mod network;
 mod real_model;

@@ -9,7 +9,7 @@ use crate::{
 use speech::{Channels, Input, Kernel, Matrix, Precision, Recogniser, Source, Store, Windows};
 use std::{fs, ops::ControlFlow, path::Path};
 
-fn load(folder: &Path, precision: Precision, kernel: Kernel) -> Recogniser {
+pub fn load(folder: &Path, precision: Precision, kernel: Kernel) -> Recogniser {
     let store = Store { precision, kernel, ..Store::new(folder.join("cache")) };
     Recogniser::load(&store, &Source::Folder(folder.into()), &mut |_| ControlFlow::Continue(())).unwrap()
 }

@@ -28,6 +28,20 @@ pub fn one_window(frames: &str) -> Posteriors {
     posteriors(&[(0, [0, u32::MAX], frames)])
 }
 
+/// Every path through the frames, as the tokens that it emits and its probability.
+pub fn every_spelling(frames: &Frames) -> Vec<(Vec<u16>, f32)> {
+    let mut paths = frames.posteriors.iter().fold(vec![(Vec::new(), 1.0)], |paths: Vec<(Vec<u16>, f32)>, frame| {
+        let longer =
+            |(path, so_far): &(Vec<u16>, f32), &(token, p): &(u16, f32)| ([&path[..], &[token]].concat(), so_far * p);
+        paths.iter().flat_map(|path| frame.iter().map(move |choice| longer(path, choice))).collect()
+    });
+    for (path, _) in &mut paths {
+        path.dedup();
+        path.retain(|&token| token != frames.blank);
+    }
+    paths
+}
+
 pub fn words(transcript: &Transcript) -> Vec<Word<'_>> {
     transcript.segments.iter().flat_map(Segment::words).collect()
 }

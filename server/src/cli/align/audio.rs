@@ -1,6 +1,7 @@
 //! `align --audio`: word times for a layer from its recordings' own sound.
 
 use crate::{
+    adaptation::Hearing,
     cli::{output, transcribe},
     recognition,
 };
@@ -48,6 +49,8 @@ pub async fn run(service: &Service, target: (&CollectionId, &LayerName), args: &
     if !waiting.is_empty() {
         let recogniser = transcribe::load(&args.audio.model.as_str().into())?;
         ensure!(recogniser.has_posteriors(), "alignment needs a CTC model; leave out --model, or name another");
+        let hearing = Hearing::new(recogniser, transcribe::threads(args.audio.threads))?;
+        let materials = service.materials(&viewer, &service.collection(&viewer, target.0).await?, None).await?;
         let like =
             Input { channels: Channels::Mix, search: Search { floor: 1.0, ..Search::default() }, ..Input::default() };
         let (bar, total, threads) = (transcribe::bar(), waiting.len(), transcribe::threads(args.audio.threads));
@@ -57,7 +60,19 @@ pub async fn run(service: &Service, target: (&CollectionId, &LayerName), args: &
                 transcribe::show(&bar, format!("{id}, {reached}"), done as f64 / total as f64);
                 ControlFlow::Continue(())
             };
-            let parts = match recognition::recording(&recogniser, &unaligned.parts, &like, threads, &mut tell) {
+            // What `adapt` has encoded need not be heard again, unless a seal kept some of it out.
+            let stored = match materials.iter().find(|it| it.id == id && it.sealed.is_empty()) {
+                Some(material) => hearing.of(service, material).await?.filter(|heard| heard.is_encoded()),
+                None => None,
+            };
+            let parts = stored.map(|heard| heard.posteriors(&hearing.published)).unwrap_or_else(|| {
+                let parts = recognition::recording(&hearing.recogniser, &unaligned.parts, &like, threads, &mut tell)?;
+                for warning in parts.iter().flat_map(|part| &part.recognition.warnings) {
+                    bar.suspend(|| eprintln!("warning: {id}: {warning}"));
+                }
+                Ok(parts.into_iter().filter_map(|it| Some((it.offset, it.recognition.posteriors?))).collect())
+            });
+            let parts = match parts {
                 Ok(parts) => parts,
                 Err(why) => {
                     bar.suspend(|| eprintln!("error: {id}: {why}"));
@@ -65,11 +80,6 @@ pub async fn run(service: &Service, target: (&CollectionId, &LayerName), args: &
                     continue;
                 }
             };
-            for warning in parts.iter().flat_map(|part| &part.recognition.warnings) {
-                bar.suspend(|| eprintln!("warning: {id}: {warning}"));
-            }
-            let parts: Vec<_> =
-                parts.into_iter().filter_map(|it| Some((it.offset, it.recognition.posteriors?))).collect();
             let alignment = forced::align(&service.unaligned_transcript(&viewer, &unaligned).await?, &parts);
             let passages = alignment.transcript.iter().flat_map(forced::unplaced);
             report.unplaced.extend(passages.map(|passage| Unplaced { recording: id.clone(), passage }));

@@ -1,0 +1,75 @@
+use super::{places, pool, select, unzipped, utterances, words};
+use std::fs;
+
+#[tokio::test]
+async fn picks_follow_the_counts_and_say_why() {
+    let app = pool().await;
+    let all = select(&app, "--hours 1");
+    assert_eq!(places(&all), ["a3", "b1", "a5", "a7", "b3", "a1"]);
+    assert!(all["warnings"][0].as_str().unwrap().contains("only 0.002 hours"));
+    let expected = 0.3 * 0.75 + 0.3 * (-15.0 * 0.05_f64.powi(2)).exp() + 0.4 * 1.54 / 3.93;
+    let first = &all["utterances"][0];
+    assert!((first["score"].as_f64().unwrap() - expected).abs() < 1e-3 && first["end"] == 4.0, "{first}");
+    // The second pick passes 1.08 seconds.
+    assert_eq!(places(&select(&app, "--hours 0.0003")), ["a3", "b1"]);
+    assert_eq!(places(&select(&app, "--hours 1 --strategy confidence")), ["a3", "a5", "b1", "a1"]);
+    let told = app.run(&words("select --collection c --layer asr --hours 0.0001"));
+    assert!(told.contains("a at 0:03") && told.contains("weir (75% sure, never transcribed)"), "{told}");
+
+    // The first "weir" was really "where", so the second is still wanted.
+    app.write("truth.ctm", "a 1 3.1 0.8 where\n");
+    app.run(&words("import truth.ctm --collection c --layer truth"));
+    assert_eq!(places(&select(&app, "--hours 0.0003 --feedback truth")), ["a3", "a5"]);
+
+    for (more, expected) in [
+        ("--layer truth --hours 1", "layer \"truth\" has no confidences"),
+        ("--layer lost --hours 1", "has no layer \"lost\""),
+        ("--layer asr --hours 0", "more than 0 hours"),
+        ("--layer asr --hours -1", "more than 0 hours"),
+        ("--layer asr --hours NaN", "more than 0 hours"),
+        ("--layer asr --hours 1 --seed-text lost.txt", "lost.txt"),
+        ("--layer asr --hours 1 --strategy best", "the strategies are"),
+    ] {
+        let said = app.refusal(&words(&format!("select --collection c {more}")));
+        assert!(said.contains(expected), "{said}");
+    }
+}
+
+#[tokio::test]
+async fn a_batch_goes_out_as_clips_and_comes_back_as_a_sheet() {
+    let app = pool().await;
+    assert!(
+        app.refusal(&words("select --collection c --layer asr --hours 1 --export lost/1.zip")).contains("lost/1.zip")
+    );
+    assert_eq!(select(&app, "--hours 0.0003 --export 1.zip")["batch"], 1);
+    assert_eq!(places(&select(&app, "--hours 1 --export 2.zip")), ["a5", "a7", "b3", "a1"]);
+    let [first, second] = ["1.zip", "2.zip"].map(|name| unzipped(fs::read(app.path(name)).unwrap()));
+    assert!(String::from_utf8_lossy(&second["clips.csv"]).contains(",'=race,"));
+    let ids: Vec<String> = utterances(&app).await.into_iter().map(|it| it.id).collect();
+    // From 2.75 to 4.25 seconds, after a header of 44 bytes.
+    let (clip, whole) = (&first[&format!("clips/{}.wav", ids[0])], fs::read(app.path("audio/a.wav")).unwrap());
+    assert!(first.len() == 3 && clip[44..] == whole[44 + 88_000..44 + 136_000]);
+
+    let import = words("corrections --collection c --import back.csv");
+    app.write("back.csv", &first["clips.csv"]);
+    assert!(app.refusal(&import).contains("the transcript column is empty"));
+    app.write("back.csv", format!("clip,transcript\n{0}.wav,one\n{0}.wav,two\n", ids[0]));
+    assert!(app.refusal(&import).contains("back.csv:3: an earlier row"));
+    app.write(
+        "back.csv",
+        format!("Clip;Transcript\r\nclips/{}.wav; The  weir, yes \r\n{};\r\nother.wav;x\r\n", ids[0], ids[1]),
+    );
+    let returned = app.run_json(&import);
+    assert!(
+        returned["imported"] == 1
+            && returned["blank"] == 1
+            && returned["warnings"][0].as_str().unwrap().contains(":4:")
+    );
+    assert_eq!(app.run_json(&import)["imported"], 0);
+
+    app.run(&words("corrections --collection c --recall 2"));
+    let listing = app.run_json(&words("corrections --collection c"));
+    assert!(listing["corrections"][0]["text"] == "The weir, yes" && listing["waiting"].as_array().unwrap().len() == 1);
+    let next = select(&app, "--hours 1");
+    assert!(places(&next) == ["a5", "a7", "b3", "a1"] && next["utterances"][0]["words"][0]["transcribed"] == 1.0);
+}
