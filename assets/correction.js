@@ -1,7 +1,7 @@
 // Adds to the form that corrects a transcript, which works without it: saving by keyboard, playing on
 // from the same moment afterwards, marking the passage that is being said, and a warning before typing is lost.
 const form = document.querySelector("#correction");
-const [media, position] = [".player :is(audio, video)", ".player input"].map((it) => document.querySelector(it));
+const [media, position] = [".player :is(audio, video)", ".player [type=range]"].map((it) => document.querySelector(it));
 const stamps = [...form.querySelectorAll("[data-start]")];
 let unsaved = Boolean(document.querySelector("[role=alert].problem:not([hidden])"));
 

@@ -36,7 +36,8 @@ CREATE TABLE layer (
 ) STRICT;
 
 CREATE TABLE recording (
-    key INTEGER PRIMARY KEY,
+    -- Never used again, so that work under way on an erased recording cannot be given to another.
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
     collection INTEGER NOT NULL REFERENCES collection,
     id TEXT NOT NULL,
     -- The current one. Null only inside the transaction that makes the recording.
@@ -45,8 +46,9 @@ CREATE TABLE recording (
     import_notes TEXT,
     -- JSON: the fields that staff have edited, and whether the index. An import leaves those alone.
     edited TEXT NOT NULL DEFAULT '{}',
-    -- JSON: when its record, transcript and media are open to the public, and what may be downloaded.
+    -- JSON: when its record, transcript and media are open to the public.
     release TEXT,
+    downloads TEXT NOT NULL DEFAULT 'transcript' CHECK (downloads IN ('none', 'transcript', 'all')),
     -- Whether workers may be given it.
     cleared INTEGER NOT NULL DEFAULT 0,
     taken_down_at INTEGER,
@@ -528,6 +530,7 @@ INSERT INTO generation VALUES (0);
 
 CREATE TRIGGER collection_insert AFTER INSERT ON collection BEGIN UPDATE generation SET number = number + 1; END;
 CREATE TRIGGER collection_update AFTER UPDATE ON collection BEGIN UPDATE generation SET number = number + 1; END;
+CREATE TRIGGER collection_delete AFTER DELETE ON collection BEGIN UPDATE generation SET number = number + 1; END;
 CREATE TRIGGER layer_insert AFTER INSERT ON layer BEGIN UPDATE generation SET number = number + 1; END;
 CREATE TRIGGER layer_update AFTER UPDATE ON layer BEGIN UPDATE generation SET number = number + 1; END;
 CREATE TRIGGER recording_update AFTER UPDATE ON recording BEGIN UPDATE generation SET number = number + 1; END;

@@ -208,6 +208,12 @@ test("a librarian goes from an empty folder to a published, corrected, partly se
     await press(page, "Upload and preview");
     await press(page, "Import");
     await expect(page.getByText("3 added")).toBeVisible();
+    await follow(page, "Manage it");
+    await follow(page, "Upkeep");
+    await page.getByLabel("Type its id").fill("copy");
+    await inspect(page, "manage-upkeep");
+    await press(page, "Erase it for good");
+    await expect(page.getByRole("region", { name: "Collections" }).getByRole("link")).toHaveCount(1);
   });
   await visitor.context().close();
 });

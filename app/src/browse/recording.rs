@@ -139,7 +139,7 @@ fn article(
             {within}
             {(!more.is_empty()).then(|| view! { <p class="downloads">{more}</p> })}
             {downloads::links(&interview, is_timed(&interview.reading))}
-            <details open><summary>"About this recording"</summary><Record metadata=record within=in_room.then(|| collection.id.clone()) /></details>
+            <details open hidden=record.fields().iter().all(|it| it.name.eq_ignore_ascii_case("title"))><summary>"About this recording"</summary><Record metadata=record within=in_room.then(|| collection.id.clone()) /></details>
             {rights}
             {(!parts.is_empty()).then(|| view! { <KeyHelp /> })}
         </aside>

@@ -18,14 +18,19 @@ const ASPECTS: [(&str, &str); 3] =
     [("record", "Record"), ("transcript", "Transcript and index"), ("media", "Audio and video")];
 
 pub async fn page(desk: Desk<Holding>, asked: Fields) -> Answer {
-    show(&desk, None, Said::from(&asked)).await
+    show(&desk, None, None, Said::from(&asked)).await
 }
 
-fn release_form(desk: &Desk<Holding>) -> AnyView {
+/// `typed` is a form that was refused.
+fn release_form(desk: &Desk<Holding>, typed: Option<&Fields>) -> AnyView {
     let Access { release: decided, cleared, .. } = desk.holding.access;
     let release = decided.unwrap_or(Release::PRIVATE);
     let aspects = ASPECTS.into_iter().zip(release.each()).map(|((name, label), opens)| {
-        let (chosen, date) = if let Opens::On(date) = opens { ("date".into(), date.to_string()) } else { (opens.to_string(), String::new()) };
+        let (chosen, date) = match (typed, opens) {
+            (Some(form), _) => (form.get(name).to_owned(), form.get(&format!("{name}_date")).to_owned()),
+            (None, Opens::On(date)) => ("date".into(), date.to_string()),
+            (None, _) => (opens.to_string(), String::new()),
+        };
         let choices = options([("private", "Private"), ("public", "Public"), ("date", "Public from a date")], &chosen);
         view! { <div class="row">{select(label, name, choices)}{input("date", format!("Release date of the {name}"), format!("{name}_date"), &date)}</div> }
     });
@@ -47,7 +52,7 @@ fn release_form(desk: &Desk<Holding>) -> AnyView {
             {note.map(|note| view! { <p class="note">{note}</p> })}
             {aspects.collect_view()}
             <p class="facts">"While the record is private, nothing shows that the recording exists. A release date takes effect at noon UTC, once it has begun everywhere."</p>
-            <div class="row">{select("Visitors may download", "downloads", options(downloads, release.downloads.name()))}</div>
+            <div class="row">{select("Visitors may download", "downloads", options(downloads, typed.map_or(desk.holding.access.downloads.name(), |form| form.get("downloads"))))}</div>
             <div><button class="primary" name="action" value="release">"Save access"</button></div>
         </form>
         <form class="stack" method="post" action=desk.address("")>
@@ -98,12 +103,12 @@ fn removal(desk: &Desk<Holding>) -> AnyView {
     .into_any()
 }
 
-async fn show(desk: &Desk<Holding>, new_link: Option<String>, said: Said) -> Answer {
+async fn show(desk: &Desk<Holding>, typed: Option<&Fields>, new_link: Option<String>, said: Said) -> Answer {
     let links = desk.service.reader_links(&desk.viewer, desk.name()).await?;
     Ok(desk.page("", said, || {
         let new_link =
             new_link.map(|url| copyable("The reader’s link. Copy it now, since it cannot be shown again.", url));
-        view! { {new_link}{release_form(desk)}{readers(desk, links)}{removal(desk)} }.into_any()
+        view! { {new_link}{release_form(desk, typed)}{readers(desk, links)}{removal(desk)} }.into_any()
     }))
 }
 
@@ -156,7 +161,9 @@ pub async fn act(desk: Desk<Holding>, origin: Origin, form: Fields) -> Answer<Re
     Ok(match apply(&desk, &form).await {
         Ok(Done::Saved) => saved(desk.address("")),
         Ok(Done::Erased) => saved(links::manage(&desk.collection.id, None)),
-        Ok(Done::Shared(path)) => show(&desk, Some(origin.site + &path), Said::Nothing).await?.into_response(),
-        Err(error) => show(&desk, None, Said::mistake(error)?).await?.into_response(),
+        Ok(Done::Shared(path)) => show(&desk, None, Some(origin.site + &path), Said::Nothing).await?.into_response(),
+        Err(error) => show(&desk, Some(&form).filter(|form| form.has("record")), None, Said::mistake(error)?)
+            .await?
+            .into_response(),
     })
 }

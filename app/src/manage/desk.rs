@@ -16,8 +16,13 @@ use model::{CollectionId, RecordingId, links};
 use serde::Deserialize;
 use service::{Error, Role, Service, Viewer, access::Holding, collections::Collection};
 
-const COLLECTION_TABS: &[(&str, &str)] =
-    &[("", "Recordings"), ("/publishing", "Publishing"), ("/export", "Export"), ("/history", "History")];
+const COLLECTION_TABS: &[(&str, &str)] = &[
+    ("", "Recordings"),
+    ("/publishing", "Publishing"),
+    ("/export", "Export"),
+    ("/upkeep", "Upkeep"),
+    ("/history", "History"),
+];
 const RECORDING_TABS: &[(&str, &str)] = &[
     ("", "Access"),
     ("/record", "Record"),

@@ -11,12 +11,12 @@ use leptos::prelude::*;
 use model::{RecordingId, links, search::counted};
 use service::{
     Error,
-    access::{AccessChange, Holding, Holdings, Opens, Shelf},
+    access::{AccessChange, Downloads, Holding, Holdings, Opens, Shelf},
 };
 
 const PAGE: u32 = 100;
 
-fn changes() -> [(&'static str, &'static str, AccessChange); 7] {
+fn changes() -> [(&'static str, &'static str, AccessChange); 8] {
     let (none, private) = (AccessChange::default(), AccessChange::opening(Opens::Never));
     [
         ("public", "Make public", AccessChange::opening(Opens::Now)),
@@ -24,10 +24,11 @@ fn changes() -> [(&'static str, &'static str, AccessChange); 7] {
         ("private", "Make private", private),
         ("clear", "Clear for workers", AccessChange { cleared: Some(true), ..none }),
         ("unclear", "Withdraw from workers", AccessChange { cleared: Some(false), ..none }),
+        ("no-downloads", "Allow no downloads", AccessChange { downloads: Some(Downloads::None), ..none }),
         (
-            "no-downloads",
-            "Allow no downloads",
-            AccessChange { downloads: Some(service::access::Downloads::None), ..none },
+            "downloads",
+            "Allow downloads of transcript and media",
+            AccessChange { downloads: Some(Downloads::All), ..none },
         ),
         ("take-down", "Take down", AccessChange { taken_down: Some(true), ..none }),
     ]

@@ -12,6 +12,7 @@ mod record;
 mod seals;
 mod searches;
 mod transcript;
+mod upkeep;
 mod versions;
 
 use crate::Site;
@@ -30,12 +31,13 @@ pub fn routes() -> Router<Site> {
         .route("/manage/{collection}", get(holdings::page).post(holdings::change))
         .route("/manage/{collection}/publishing", get(publishing::page).post(publishing::save))
         .route("/manage/{collection}/export", get(export::page).post(export::download))
+        .route("/manage/{collection}/upkeep", get(upkeep::page).post(upkeep::act))
         .route("/manage/{collection}/history", get(history::of_collection))
         .route(&recording(""), get(access::page).post(access::act))
         .route(&recording("/record"), get(record::page).post(record::save))
         .route(&recording("/index"), get(index::page).post(index::save))
         .route(&recording("/transcript"), get(transcript::page).post(transcript::save))
-        .route(&recording("/versions"), get(versions::page).post(versions::go_back))
+        .route(&recording("/versions"), get(versions::page).post(versions::act))
         .route(&recording("/seals"), get(seals::page).post(seals::act))
         .route(&recording("/history"), get(history::of_recording))
 }

@@ -68,12 +68,20 @@ async fn show(desk: &Desk<Holding>, asked: &Fields, said: Said) -> Answer {
             </form>
             <h2>{format!("What version {ordinal} changed")}</h2>
             {changes}{more}
+            <form method="post" action=desk.address("/versions")>
+                {hidden("layer", &layer.name)}
+                <details><summary>"It is the wrong transcript"</summary><button name="remove" value="1">{format!("Take it out of layer {}", layer.name)}</button></details>
+            </form>
         }
         .into_any()
     }))
 }
 
-pub async fn go_back(desk: Desk<Holding>, form: Fields) -> Answer<Response> {
+pub async fn act(desk: Desk<Holding>, form: Fields) -> Answer<Response> {
+    if form.has("remove") {
+        desk.service.remove_transcript(&desk.viewer, desk.name().0, desk.name().1, &form.get("layer").parse()?).await?;
+        return Ok(saved(desk.address("/versions")));
+    }
     let (layer, numbers) = (form.get("layer").parse()?, [form.number("base")?, form.number("version")?]);
     Ok(match desk.service.go_back(&desk.viewer, desk.name(), &layer, numbers).await {
         Ok(()) => saved(links::with(desk.address("/versions"), [("layer", form.get("layer"))])),

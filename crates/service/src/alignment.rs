@@ -6,6 +6,7 @@ pub use audio::Unaligned;
 
 use crate::{
     Error, Result, Role, Service, Viewer, blocking,
+    history::Deed,
     import::Progress,
     revisions::{NewRevision, Origin},
 };
@@ -70,12 +71,14 @@ type Done = (Pair, Fit, Option<NewRevision>);
 impl Service {
     /// A pair that does not match, wholly or in part, is flagged, and so kept out of evaluation.
     pub async fn align(&self, viewer: &Viewer, request: AlignRequest) -> Result<AlignReport> {
-        viewer.require(Role::Librarian)?;
+        let staff = viewer.require(Role::Librarian)?;
         let collection = self.collection(viewer, &request.collection).await?;
         let key = |name| collection.layer(Some(name)).map(|layer| layer.map(|layer| layer.key).unwrap_or_default());
         let (layer, from) = (key(&request.layer)?, key(&request.from)?);
         if layer == from {
-            return Err(Error::Invalid("a layer cannot take its times from itself; name another with --from".into()));
+            return Err(Error::Invalid(
+                "a layer cannot take its times from itself; choose another to take them from".into(),
+            ));
         }
         let mut report = AlignReport::default();
         let mut pairs = Vec::new();
@@ -103,7 +106,11 @@ impl Service {
             }
             request.progress.iter().for_each(|tell| tell(report.recordings.len() + batch.len(), total));
         }
-        if !request.dry_run {
+        if !request.dry_run && !report.recordings.is_empty() {
+            let mut write = self.database.write().await?;
+            let deed = format!("Gave layer {} the times of {}.", request.layer, request.from);
+            Deed::on_collection(collection.key, deed).note(&mut write, staff).await?;
+            write.commit().await?;
             self.index_pending().await?;
         }
         Ok(report)

@@ -107,8 +107,8 @@ impl Service {
         );
         let all: Vec<Collection> = collections.fetch_all(self.database.read()).await?;
         let groups = sqlx::query_as(
-            "SELECT collection, release, cleared, taken_down_at NOTNULL AS taken_down, count(*) AS recordings
-             FROM recording GROUP BY 1, 2, 3, 4",
+            "SELECT collection, release, downloads, cleared, taken_down_at NOTNULL AS taken_down, count(*) AS recordings
+             FROM recording GROUP BY 1, 2, 3, 4, 5",
         );
         let (groups, judged_at): (Vec<Group>, _) = (groups.fetch_all(self.database.read()).await?, now());
         let collections = AUDIENCES.map(|audience| {

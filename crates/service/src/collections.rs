@@ -98,7 +98,7 @@ impl Collection {
             Audience::Workers => seen.fields.retain(|field| field.cleared),
             Audience::Public | Audience::Preview | Audience::Reader { .. } => {
                 seen.layers.retain(|layer| layer.public.unwrap_or(undecided && layer.kind != LayerKind::Simulated));
-                seen.fields.retain(|field| field.public.unwrap_or(undecided));
+                seen.fields.retain(|field| field.public.unwrap_or(undecided && audience == Audience::Preview));
             }
         }
         seen

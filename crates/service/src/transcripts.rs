@@ -2,16 +2,15 @@
 
 use crate::{
     Error, Result, Role, Service, Viewer,
-    collections::{LayerKind, ensure_collection, ensure_layer},
+    collections::{LayerKind, ensure_layer},
     history::Deed,
-    recordings,
     revisions::{NewRevision, Origin},
 };
-use model::{CollectionId, LayerName, Metadata, RecordingId, Transcript};
+use model::{CollectionId, LayerName, RecordingId, Transcript};
 
 impl Service {
     /// Makes a program's transcript the recording's current one in the layer, and indexes it. The
-    /// collection, layer and recording are made if they are new. Returns whether anything changed.
+    /// layer is made if it is new. Returns whether anything changed.
     ///
     /// A layer of another kind is refused, as is a transcript that staff have corrected.
     pub async fn store_transcript(
@@ -29,9 +28,13 @@ impl Service {
         }
         let revision = NewRevision::new(transcript);
         let mut write = self.database.write().await?;
-        let collection = ensure_collection(&mut write, collection).await?;
+        let find = sqlx::query_as(
+            "SELECT c.key, r.key FROM collection c JOIN recording r ON r.collection = c.key WHERE (c.id, r.id) = (?, ?)",
+        );
+        let found = find.bind(collection.as_str()).bind(id.as_str()).fetch_optional(&mut *write).await?;
+        let (collection, recording): (i64, i64) =
+            found.ok_or_else(|| Error::Conflict(format!("\"{id}\" has been erased")))?;
         let key = ensure_layer(&mut write, collection, layer, kind).await?;
-        let (recording, _) = recordings::describe(&mut write, collection, id, Metadata::default()).await?;
         let (held, corrected): (LayerKind, bool) = sqlx::query_as(
             "SELECT kind, EXISTS (SELECT 1 FROM revision WHERE (recording, layer, origin) = (?2, ?1, 'correction'))
              FROM layer WHERE key = ?1",

@@ -5,6 +5,7 @@ use crate::{Result, Service, clock};
 impl Service {
     /// Once, at the start: finishes what a crash may have cut short.
     pub async fn recover(&self) -> Result<()> {
+        self.forget_failed_copies(None).await?;
         self.database.empty_log().await
     }
 

@@ -79,6 +79,7 @@ pub fn Player(playback: Playback, start: Option<Millis>) -> impl IntoView {
             />
             <span class="clock">{move || format!("{} / {}", clock(), duration.get())}</span>
             <select aria-label="Speed" prop:value=move || playback.speed.get().to_string() on:change=set_speed>{speeds}</select>
+            {video.then(|| view! { <label class="check"><input type="checkbox" class="larger" />"Larger"</label> })}
             <p class="problem" role="alert" hidden=move || !failed.get()>
                 "The recording could not be loaded. Check your connection, then press Play."
             </p>

@@ -4,6 +4,7 @@ use super::{Access, Downloads, Opens, Release};
 use crate::{Error, Result, Role, Service, Viewer, history::Deed, now};
 use model::{CollectionId, RecordingId};
 use sqlx::types::Json;
+use std::collections::HashSet;
 
 /// Whatever is not given stays as it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -28,11 +29,11 @@ impl AccessChange {
             record: record.unwrap_or(base.record),
             transcript: transcript.unwrap_or(base.transcript),
             media: media.unwrap_or(base.media),
-            downloads: downloads.unwrap_or(base.downloads),
         };
-        let decides = record.or(transcript).or(media).is_some() || downloads.is_some();
+        let decides = record.or(transcript).or(media).is_some();
         Access {
             release: if decides { Some(release) } else { old.release },
+            downloads: downloads.unwrap_or(old.downloads),
             cleared: cleared.unwrap_or(old.cleared),
             taken_down: taken_down.unwrap_or(old.taken_down),
         }
@@ -43,7 +44,8 @@ fn described(old: Access, new: Access) -> String {
     let either = |flag: bool, yes: &str, no: &str| if flag { yes } else { no }.to_owned();
     let release = new.release.filter(|_| new.release != old.release);
     let each = [
-        release.map(|it| format!("Set access: {it}; downloads: {}.", it.downloads.name())),
+        release.map(|it| format!("Set access: {it}.")),
+        (new.downloads != old.downloads).then(|| format!("Set downloads: {}.", new.downloads.name())),
         (new.cleared != old.cleared).then(|| either(new.cleared, "Cleared for workers.", "Withdrew it from workers.")),
         (new.taken_down != old.taken_down).then(|| either(new.taken_down, "Took it down.", "Lifted its takedown.")),
     ];
@@ -85,7 +87,7 @@ pub struct Holdings {
 macro_rules! holdings {
     ($rest:literal) => {
         concat!(
-            "SELECT r.key, r.id, d.title, r.release, r.cleared, r.taken_down_at NOTNULL AS taken_down, r.unconfirmed,
+            "SELECT r.key, r.id, d.title, r.release, r.downloads, r.cleared, r.taken_down_at NOTNULL AS taken_down, r.unconfirmed,
                  (SELECT count(*) FROM seal WHERE recording = r.key) AS seals
              FROM recording r JOIN description d ON d.key = r.description ",
             $rest
@@ -140,13 +142,15 @@ impl Service {
             "WHERE r.collection = ?1 AND (?2 IS NULL OR r.id IN (SELECT value FROM json_each(?2)))"
         ));
         let chosen: Vec<Holding> = chosen.bind(collection).bind(ids.map(Json)).fetch_all(&mut *write).await?;
-        if let Some(id) = ids.into_iter().flatten().find(|id| chosen.iter().all(|it| it.id != **id)) {
+        let found: HashSet<&RecordingId> = chosen.iter().map(|it| &it.id).collect();
+        if let Some(id) = ids.into_iter().flatten().find(|id| !found.contains(id)) {
             return Err(no_recording(id));
         }
         let changes = chosen.iter().map(|it| (it.key, it.access, change.apply(it.access)));
         let changes: Vec<_> = changes.filter(|(_, old, new)| old != new).collect();
         sqlx::query(
             "UPDATE recording SET release = value ->> '$[1].release', cleared = value ->> '$[1].cleared', changed_at = ?1,
+                 downloads = value ->> '$[1].downloads',
                  taken_down_at = iif(value ->> '$[1].taken_down', coalesce(taken_down_at, ?1), NULL)
              FROM json_each(?2) WHERE recording.key = value ->> 0",
         )

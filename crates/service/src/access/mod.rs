@@ -50,11 +50,12 @@ impl Audience {
 }
 
 /// What librarians have decided about one recording.
-#[derive(Debug, Clone, Copy, Default, PartialEq, sqlx::FromRow, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, sqlx::FromRow, serde::Serialize, serde::Deserialize)]
 pub struct Access {
     /// With none, it is private until its collection is next published.
     #[sqlx(json(nullable))]
     pub release: Option<Release>,
+    pub downloads: Downloads,
     /// Whether workers may be given it.
     pub cleared: bool,
     /// Then only librarians see it, whatever else is set.
@@ -62,7 +63,7 @@ pub struct Access {
 }
 
 /// What an audience has of a recording whose record it may see.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Sight {
     /// The index goes with it.
     pub transcript: bool,
@@ -83,7 +84,7 @@ impl Access {
             Audience::Public | Audience::Preview => {
                 let release = self.release.or(audience.sees_undecided(published).then_some(Release::PUBLIC))?;
                 let [record, transcript, media] = release.each().map(|opens| opens.is_open(now));
-                record.then_some(Sight { transcript, media, downloads: release.downloads })
+                record.then_some(Sight { transcript, media, downloads: self.downloads })
             }
         }
     }

@@ -11,7 +11,6 @@ pub struct Release {
     pub record: Opens,
     pub transcript: Opens,
     pub media: Opens,
-    pub downloads: Downloads,
 }
 
 impl Release {
@@ -19,7 +18,7 @@ impl Release {
     pub const PRIVATE: Self = Self::all(Opens::Never);
 
     const fn all(opens: Opens) -> Self {
-        Self { record: opens, transcript: opens, media: opens, downloads: Downloads::Transcript }
+        Self { record: opens, transcript: opens, media: opens }
     }
 
     pub fn each(self) -> [Opens; 3] {
@@ -104,11 +103,12 @@ impl TryFrom<String> for Opens {
 }
 
 /// What is offered as a file, of what is open.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, sqlx::Type)]
 #[serde(rename_all = "lowercase")]
+#[sqlx(rename_all = "lowercase")]
 pub enum Downloads {
-    #[default]
     None,
+    #[default]
     Transcript,
     All,
 }

@@ -184,8 +184,8 @@ async fn store(
              SELECT ?1, key + 1, CAST(round(1000 * (value ->> 'offset')) AS INTEGER), CAST(round(1000 * (value ->> 'duration')) AS INTEGER),
                  substr(value ->> 'file', length('media/') + 1), value ->> 'url', value ->> 'media_type' FROM json_each(?3);
          INSERT OR IGNORE INTO set_member SELECT ?4, value ->> 0, ?1, value ->> 1 FROM json_each(?5);
-         UPDATE recording SET release = ?6, cleared = ?7, taken_down_at = ?8, unconfirmed = ?9, edited = ?10, import_notes = ?11
-             WHERE key = ?1",
+         UPDATE recording SET release = ?6, cleared = ?7, taken_down_at = ?8, unconfirmed = ?9, edited = ?10, import_notes = ?11,
+             downloads = ?12 WHERE key = ?1",
     )
     .bind(key)
     .bind(Json(current))
@@ -198,6 +198,7 @@ async fn store(
     .bind(recording.unconfirmed)
     .bind(Json(&recording.edited))
     .bind(recording.import_notes.as_ref().filter(|notes| crate::import::are_notes(notes)).map(Json))
+    .bind(recording.access.downloads)
     .execute(&mut **write)
     .await?;
     for seal in &recording.seals {

@@ -15,18 +15,8 @@ pub struct Description {
     pub topics: Vec<Topic>,
 }
 
-/// Makes the recording if it is new, and lays `newer` over its metadata. Returns its key, and
-/// whether anything changed. The title is the field `title`, or else the id.
-pub(crate) async fn describe(
-    write: &mut Write,
-    collection: i64,
-    id: &RecordingId,
-    newer: Metadata,
-) -> Result<(i64, bool)> {
-    revise(write, collection, id, |description| description.metadata.update(newer)).await
-}
-
-/// As [`describe`], for any change.
+/// Makes the recording if it is new, and changes its description. Returns its key, and whether anything
+/// changed. The title is the field `title`, or else the id.
 pub(crate) async fn revise(
     write: &mut Write,
     collection: i64,

@@ -184,7 +184,7 @@ macro_rules! entries {
             "WITH chosen (recording, description, revision) AS (",
             $chosen,
             ") SELECT json_group_array(json_array(r.key, r.collection, r.id, d.key, d.title, v.key, v.layer,
-                   json_array(json(r.release), json(iif(r.cleared, 'true', 'false')), json(iif(r.taken_down_at, 'true', 'false'))),
+                   json_array(json(r.release), r.downloads, json(iif(r.cleared, 'true', 'false')), json(iif(r.taken_down_at, 'true', 'false'))),
                    (SELECT count(*) FROM part WHERE recording = r.key),
                    json((SELECT json_group_array(url) FROM part WHERE recording = r.key AND url NOTNULL)),
                    max(r.changed_at, c.changed_at),

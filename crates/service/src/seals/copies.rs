@@ -152,7 +152,11 @@ impl Service {
         (collection, id): (&CollectionId, &RecordingId),
     ) -> Result<()> {
         let recording = self.holding(viewer, collection, id).await?.key;
-        for failure in self.wanted_copies(Some(recording)).await?.iter().map(|it| it.copy.with_extension(FAILED)) {
+        self.forget_failed_copies(Some(recording)).await
+    }
+
+    pub(crate) async fn forget_failed_copies(&self, only: Option<i64>) -> Result<()> {
+        for failure in self.wanted_copies(only).await?.iter().map(|it| it.copy.with_extension(FAILED)) {
             if failure.exists() {
                 fs::remove_file(&failure).map_err(Error::file(&failure))?;
             }

@@ -64,7 +64,7 @@ pub(crate) async fn add(
     Ok(())
 }
 
-/// Those of all a recording's descriptions. Their words stay in the table's pages until it is merged.
+/// Those of all a recording's descriptions. Their words stay in the table's pages until [`purge`].
 pub(crate) async fn delete(write: &mut Write, recording: i64) -> Result<()> {
     let keys = sqlx::query_scalar("SELECT key FROM description WHERE recording = ?").bind(recording);
     let keys: Vec<i64> = keys.fetch_all(&mut **write).await?;
@@ -72,6 +72,10 @@ pub(crate) async fn delete(write: &mut Write, recording: i64) -> Result<()> {
         let delete = sqlx::query("DELETE FROM description_text WHERE rowid >= ? AND rowid < ?");
         delete.bind(key << ITEM_BITS).bind((key + 1) << ITEM_BITS).execute(&mut **write).await?;
     }
+    Ok(())
+}
+
+pub(crate) async fn purge(write: &mut Write) -> Result<()> {
     sqlx::query("INSERT INTO description_text (description_text) VALUES ('optimize')").execute(&mut **write).await?;
     Ok(())
 }

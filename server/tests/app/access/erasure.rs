@@ -55,3 +55,28 @@ async fn nothing_of_an_erased_recording_is_left_in_the_data_folder() {
         .map(|file| std::fs::read_to_string(app.path("out").join(file)).unwrap().to_lowercase());
     assert!(logs.iter().all(|log| !log.contains(SECRET)) && logs[0].contains("chapel"));
 }
+
+#[tokio::test]
+async fn a_transcription_that_ends_after_the_erasure_brings_nothing_back() {
+    let app = published().await;
+    app.run(&["erase", "one", "--collection", "c", "--for-good"]);
+    let late = model::Transcript::new(vec![model::Segment::from_text("cracked", None)]);
+    let (collection, layer, id) = ("c".parse().unwrap(), "late".parse().unwrap(), "one".parse().unwrap());
+    let (viewer, kind) = (service::Viewer::command_line(), service::collections::LayerKind::Machine);
+    assert!(app.service.store_transcript(&viewer, &collection, &layer, kind, &id, &late).await.is_err());
+    assert_eq!(traces(&app), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_whole_collection_is_erased_unless_a_study_was_run_on_it() {
+    for studied in [false, true] {
+        let app = published().await;
+        if studied {
+            open_study(&app).await;
+        }
+        let reply = librarian(&app).await.post_form("/manage/c/upkeep", &[("erase", "1"), ("confirm", "c")]).await;
+        assert_eq!(reply.text().contains("was run on this collection"), studied);
+        assert_eq!([app.get(super::PAGE).await.status.is_success(), !traces(&app).is_empty()], [studied; 2]);
+        app.run(&["check"]);
+    }
+}

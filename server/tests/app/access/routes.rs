@@ -83,6 +83,7 @@ pub const ROUTES: &[(&str, &str, Rule)] = &[
     ("GET POST", "/manage/{collection}", Librarians),
     ("GET POST", "/manage/{collection}/publishing", Librarians),
     ("GET POST", "/manage/{collection}/export", Librarians),
+    ("GET POST", "/manage/{collection}/upkeep", Librarians),
     ("GET", "/manage/{collection}/history", Librarians),
     ("GET POST", "/manage/{collection}/recordings/{recording}", Librarians),
     ("GET POST", "/manage/{collection}/recordings/{recording}/record", Librarians),

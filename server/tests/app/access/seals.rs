@@ -61,6 +61,12 @@ async fn what_cannot_be_sealed_is_withheld_and_the_librarian_is_told() {
         "{page}"
     );
 
+    let aligned =
+        librarian(&app).await.post_form("/manage/c/upkeep", &[("layer", "typed"), ("from", "goldlayer")]).await;
+    assert!(aligned.ok().text().contains("1 transcript now"));
+    app.run(&["seal", "one", "--collection", "c", "--confirm"]);
+    assert_eq!([hits(&app, "q=bees&layer=typed").await, hits(&app, "q=zorblatt&layer=typed").await], [1, 0]);
+
     app.write("far/one.csv", "id,Audio\ntwo,https://elsewhere.example/two.mp3\n");
     app.run(&["import", "--metadata", "far/one.csv", "goldlayer/two.vtt", "--collection", "c", "--layer", "goldlayer"]);
     app.run(&["publish", "c"]);

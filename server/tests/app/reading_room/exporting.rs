@@ -15,7 +15,7 @@ async fn everything(app: &TestApp, collection: &str) -> Vec<String> {
          SELECT json_array(title, description, (SELECT name FROM layer WHERE key = primary_layer)) FROM c
          UNION ALL SELECT json_array(name, kind, public) FROM layer WHERE collection = (SELECT key FROM c)
          UNION ALL SELECT json_array(name, public, cleared) FROM field WHERE collection = (SELECT key FROM c)
-         UNION ALL SELECT json_array(id, title, metadata, topics, release, cleared, taken_down_at NOTNULL, unconfirmed,
+         UNION ALL SELECT json_array(id, title, metadata, topics, release, downloads, cleared, taken_down_at NOTNULL, unconfirmed,
              edited ->> 'index' IS 1) FROM r JOIN description d ON d.key = r.description
          UNION ALL SELECT json_array(id, number, offset_ms, duration_ms, file, url, media_type) FROM r JOIN part ON recording = r.key
          UNION ALL SELECT json_array(id, start_ms, end_ms, reason, made_by, made_at) FROM r JOIN seal ON recording = r.key
@@ -51,7 +51,7 @@ async fn an_export_imports_again_without_loss_and_stays_sealed() {
     saved(librarian.post_form(&format!("{DESK}/transcript"), &form).await);
     seal(&app);
     app.run(&["remove", "two", "--collection", "c", "--layer", "typed"]);
-    app.run(&["access", "two", "--collection", "c", "--media", "2999-01-01", "--take-down"]);
+    app.run(&["access", "two", "--collection", "c", "--media", "2999-01-01", "--downloads", "none", "--take-down"]);
     app.run(&["publish", "c", "--fields", "Date", "--layers", "lattice,goldlayer", "--title", "A title"]);
     assert!(app.refusal(&["export", "c", "--out", "c.zip"]).contains("--sealed keep"));
     app.run(&["export", "c", "--out", "c.zip", "--sealed", "keep"]);
