@@ -43,7 +43,7 @@ test.describe("without JavaScript", () => {
     await page.goto(site.browse);
     await page.getByLabel("Search the catalogue").fill("teacher");
     await page.keyboard.press("Enter");
-    await page.getByRole("link", { name: /Ada Quill/ }).click();
+    await page.getByRole("link", { name: /^Ada Quill: / }).click();
     await expect(page.locator(".transcript")).toContainText("beets");
     await expect(page.locator("audio[controls]")).toBeVisible();
   });

@@ -134,12 +134,13 @@ fn article(
         let values = field.values.into_iter().map(|value| view! { <p>{said(value)}</p> }).collect_view();
         view! { <section class="rights"><h2>"Rights"</h2>{values}</section> }
     });
+    let is_bare = record.fields().iter().all(|field| field.name.eq_ignore_ascii_case("title"));
     let aside = view! {
         <aside aria-label="About this recording">
             {within}
             {(!more.is_empty()).then(|| view! { <p class="downloads">{more}</p> })}
             {downloads::links(&interview, is_timed(&interview.reading))}
-            <details open hidden=record.fields().iter().all(|it| it.name.eq_ignore_ascii_case("title"))><summary>"About this recording"</summary><Record metadata=record within=in_room.then(|| collection.id.clone()) /></details>
+            <details open hidden=is_bare><summary>"About this recording"</summary><Record metadata=record within=in_room.then(|| collection.id.clone()) /></details>
             {rights}
             {(!parts.is_empty()).then(|| view! { <KeyHelp /> })}
         </aside>

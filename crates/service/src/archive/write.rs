@@ -221,8 +221,8 @@ impl Service {
                  iif(origin = 'import', NULL, source), created_at, mismatched
              FROM revision v WHERE recording = ? AND (is_current OR ?) ORDER BY key",
         );
-        let rows: Vec<(i64, i64, bool, Origin, Option<String>, i64, bool)> =
-            rows.bind(holding.key).bind(writing.whole).fetch_all(self.database.read()).await?;
+        type Row = (i64, i64, bool, Origin, Option<String>, i64, bool);
+        let rows: Vec<Row> = rows.bind(holding.key).bind(writing.whole).fetch_all(self.database.read()).await?;
         let mut revisions = Vec::new();
         for (number, (key, layer, current, origin, source, made_at, mismatched)) in (1..).zip(rows) {
             let Some(layer) = collection.layers.iter().find(|it| it.key == layer).map(|it| it.name.clone()) else {

@@ -105,9 +105,10 @@ impl Service {
                     false => Err("ffmpeg is not installed on the server".into()),
                 };
                 let kept = match made {
-                    Ok(()) => {
-                        unfinished.as_file().sync_all().and_then(|()| Ok(drop(unfinished.persist(&wanted.copy)?)))
-                    }
+                    Ok(()) => unfinished
+                        .as_file()
+                        .sync_all()
+                        .and_then(|()| unfinished.persist(&wanted.copy).map(drop).map_err(Into::into)),
                     Err(why) => fs::write(wanted.copy.with_extension(FAILED), why),
                 };
                 kept.map_err(Error::file(&wanted.copy))

@@ -19,7 +19,9 @@ const MOST_SHOWN: u32 = 100;
 /// Searches, and those of them that found nothing, by collection and query. They wait here so that a visitor
 /// never waits for the writer.
 #[derive(Clone, Default)]
-pub(crate) struct Pending(Arc<Mutex<HashMap<(String, String), [u32; 2]>>>);
+pub(crate) struct Pending(Arc<Mutex<Counts>>);
+
+type Counts = HashMap<(String, String), [u32; 2]>;
 
 #[derive(Debug, Clone, sqlx::FromRow)]
 pub struct Tallied {
