@@ -69,10 +69,11 @@ async fn show(
     desk::page(&site, &visit, &id, News { open: shown.utterance, dry: shown.dry, ..News::default() }).await
 }
 
-#[derive(Clone, Copy, serde::Deserialize)]
+#[derive(Clone, Copy, Default, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Action {
     Settle,
+    #[default]
     Next,
     Save,
     Skip,
@@ -84,6 +85,7 @@ enum Action {
 /// Every form of the page but the upload.
 #[derive(serde::Deserialize)]
 struct Fields {
+    #[serde(default)]
     action: Action,
     #[serde(default)]
     utterance: String,

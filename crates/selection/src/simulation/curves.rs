@@ -42,8 +42,8 @@ pub struct Point {
     pub auc: Estimate,
     pub over_seed: Estimate,
     pub over_random: Estimate,
-    /// The hours at which this curve reaches random's AUC here, as a share of `hours`. Infinite, and
-    /// null in JSON, if it never does, or if random has gained nothing to match.
+    /// The hours at which this curve reaches random's AUC here, as a share of `hours`. Infinite if it
+    /// never does, and NaN, which ranks last, if random has gained nothing to match. Both are null in JSON.
     pub share_to_match: Estimate,
 }
 
@@ -68,7 +68,7 @@ impl Panel {
         let resamples: Vec<Vec<f64>> = (0..RESAMPLES).map(resample).collect();
         let estimate = |measure: &dyn Fn(&[f64]) -> f64| {
             let mut values: Vec<f64> = resamples.iter().map(|aucs| measure(aucs)).collect();
-            values.sort_by(f64::total_cmp);
+            values.sort_by(|a, b| a.is_nan().cmp(&b.is_nan()).then(a.total_cmp(b)));
             Estimate { value: measure(&observed), low: values[RESAMPLES / 40], high: values[RESAMPLES * 39 / 40] }
         };
         let at = |arm: usize, budget: usize| 1 + arm * budgets.len() + budget;
@@ -111,8 +111,11 @@ fn aucs<'a>(runs: impl Iterator<Item = &'a Terms>, times: &[f64], models: usize)
 
 /// Where the straight lines from `start`, at no hours, through `aucs` at `budgets` first reach `goal`.
 fn hours_to_reach(goal: f64, start: f64, budgets: &[f64], aucs: &[f64]) -> f64 {
+    if goal <= start {
+        return f64::NAN;
+    }
     let mut last = (0.0, start);
-    for (&hours, &auc) in budgets.iter().zip(aucs).filter(|_| goal > start) {
+    for (&hours, &auc) in budgets.iter().zip(aucs) {
         if auc >= goal {
             return last.0 + (hours - last.0) * (goal - last.1) / (auc - last.1);
         }

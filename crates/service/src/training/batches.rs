@@ -103,7 +103,7 @@ impl Service {
             clips.push(Clip { name: format!("{}.wav", it.id), path: parts[at].path.clone(), span, heard: it.heard });
         }
         if clips.is_empty() {
-            return Err(Error::NotFound(format!("nothing of batch {batch} is waited for")));
+            return Err(Error::Conflict(format!("nothing of batch {batch} is waited for")));
         }
         Ok(clips)
     }

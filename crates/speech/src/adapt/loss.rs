@@ -58,18 +58,11 @@ impl<'a> Tokens<'a> {
 }
 
 impl Target {
-    /// The negative log likelihood. `posteriors`, a row for each frame, become its gradient with
-    /// respect to the logits. `None`, and no gradient, if the text cannot be spelled in so few frames.
+    /// The negative log likelihood, or `None` if the text cannot be spelled in so few frames.
+    /// `posteriors`, a row for each frame, become its gradient with respect to the logits.
+    ///
+    /// This is forward-backward, with each frame scaled to a sum of one (Rabiner 1989).
     pub fn loss(&self, posteriors: &mut [f32], columns: usize) -> Option<f64> {
-        let loss = self.occupy(posteriors, columns);
-        if loss.is_none() {
-            posteriors.fill(0.0);
-        }
-        loss
-    }
-
-    /// Forward-backward, with each frame scaled to a sum of one (Rabiner 1989).
-    fn occupy(&self, posteriors: &mut [f32], columns: usize) -> Option<f64> {
         let count = self.states.len();
         let emit = |row: &[f32], state: &State| f64::from(row[state.token]).max(LEAST_POSTERIOR);
         let (mut forward, mut loss) = (vec![0.0; count], 0.0);
@@ -106,8 +99,20 @@ fn normalise(values: &mut [f64]) -> Option<f64> {
     Some(sum)
 }
 
+/// The Kullback-Leibler divergence of `posteriors` from `first`, which become its gradient with respect to the logits.
+pub(super) fn divergence(posteriors: &[f32], first: &mut [f32]) -> f64 {
+    // A logarithm for each of the rest would cost as much as the layer itself.
+    let likely = first.iter().zip(posteriors).filter(|(then, _)| **then > 1e-6);
+    let nats = likely
+        .map(|(&then, &now)| f64::from(then) * (f64::from(then) / f64::from(now).max(LEAST_POSTERIOR)).ln())
+        .sum();
+    first.iter_mut().zip(posteriors).for_each(|(then, now)| *then = now - *then);
+    nats
+}
+
 /// Turns each row of logits into posteriors.
-pub(super) fn softmax(logits: &mut Matrix) {
+pub(super) fn softmax(mut logits: Matrix) -> Matrix {
     use rten_simd::SimdOp;
     logits.rows_mut().for_each(|row| _ = rten_vecmath::Softmax::new_mut(row).dispatch());
+    logits
 }

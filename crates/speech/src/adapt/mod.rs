@@ -18,6 +18,10 @@ const SIGNATURE: &[u8] = b"earwitness output layer 1\n";
 /// A token whose posterior is off by less adds nothing to the gradient. Nearly all are, on any one frame.
 const NEGLIGIBLE: f32 = 1e-4;
 
+/// The share of the loss that holds a layer to the one that it started as. Without
+/// it, training crowds out the words that it has not seen, and search gets worse as word errors fall.
+const LOYALTY: f32 = 0.3;
+
 /// An utterance and what was said in it.
 #[derive(Debug, Clone)]
 pub struct Example {
@@ -35,13 +39,21 @@ pub struct OutputLayer {
     pub parameters: Vec<f32>,
 }
 
-/// How well a layer accounts for some examples.
+/// How well a layer accounts for some examples. The sums are in nats, over those that can be aligned.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Loss {
-    /// The CTC loss in nats, summed over the examples that can be aligned.
-    pub total: f64,
+    pub ctc: f64,
+    /// The Kullback-Leibler divergence of its posteriors from those of the layer that it started as.
+    pub drift: f64,
     /// Those that cannot: the model's tokens do not spell the text, or it is too long for the audio.
     pub unaligned: usize,
+}
+
+impl Loss {
+    /// What training lowers.
+    pub fn total(self) -> f64 {
+        f64::from(1.0 - LOYALTY) * self.ctc + f64::from(LOYALTY) * self.drift
+    }
 }
 
 impl OutputLayer {
@@ -88,20 +100,27 @@ impl OutputLayer {
         Posteriors::of(self.pieces.clone(), windows.collect())
     }
 
-    /// The loss, and its gradient with respect to [`Self::parameters`].
-    pub fn gradient(&self, examples: &[&Example]) -> (Loss, Vec<f32>) {
+    /// The loss of a layer that started as `first`, and its gradient with respect to [`Self::parameters`].
+    pub fn gradient(&self, examples: &[&Example], first: &Self) -> (Loss, Vec<f32>) {
         let (tokens, width) = (self.tokens(), self.width());
         let states = Excerpt::stack(width, examples.iter().map(|example| &example.states));
-        let mut errors = self.logits(&states);
-        loss::softmax(&mut errors);
-        let (speller, mut rest, mut loss) = (Tokens::new(&self.pieces), errors.values_mut(), Loss::default());
+        let [mut errors, mut drifts] = [self, first].map(|layer| loss::softmax(layer.logits(&states)));
+        let (speller, mut from, mut loss) = (Tokens::new(&self.pieces), 0, Loss::default());
         for Example { states, words } in examples {
-            let own;
-            (own, rest) = rest.split_at_mut(states.frame_count() * tokens);
-            match speller.target(words).loss(own, tokens) {
-                Some(nats) => loss.total += nats,
-                None => loss.unaligned += 1,
+            let own = from..from + states.frame_count() * tokens;
+            let (errors, drifts) = (&mut errors.values_mut()[own.clone()], &mut drifts.values_mut()[own.clone()]);
+            let drift = loss::divergence(errors, drifts);
+            match speller.target(words).loss(errors, tokens) {
+                Some(ctc) => {
+                    (loss.ctc, loss.drift) = (loss.ctc + ctc, loss.drift + drift);
+                    errors.iter_mut().zip(drifts).for_each(|(error, drift)| *error += LOYALTY * (*drift - *error));
+                }
+                None => {
+                    loss.unaligned += 1;
+                    errors.fill(0.0);
+                }
             }
+            from = own.end;
         }
         let mut gradient = vec![0.0; self.parameters.len()];
         let (weights, bias) = gradient.split_at_mut(tokens * width);

@@ -1,9 +1,9 @@
 //! Adam (Kingma and Ba 2015), with a rate that rises and then falls in straight lines.
 
-use super::{Example, Loss, OutputLayer};
+use super::{Example, OutputLayer};
 use crate::matrix::vectorised;
 
-/// These were chosen on development speakers, for a quarter of an hour to two hours of training speech.
+/// These were chosen on speakers outside the eval set.
 const EPOCHS: usize = 4;
 const BATCH: usize = 8;
 const RATE: f32 = 4e-4;
@@ -27,7 +27,7 @@ impl OutputLayer {
                 let done = (step as f32 - 0.5) / steps as f32;
                 let [first, second] = DECAYS.map(|decay| 1.0 - decay.powi(step));
                 let rate = RATE * (done / WARM_UP).min(1.0) * (1.0 - done) / first;
-                let (gradient, [means, squares]) = (layer.gradient(batch).1, &mut averages);
+                let (gradient, [means, squares]) = (layer.gradient(batch, self).1, &mut averages);
                 vectorised(
                     #[inline(always)]
                     || {
@@ -43,12 +43,5 @@ impl OutputLayer {
             }
         }
         layer
-    }
-
-    pub fn loss(&self, examples: &[&Example]) -> Loss {
-        examples.chunks(BATCH).map(|batch| self.gradient(batch).0).fold(Loss::default(), |sum, it| Loss {
-            total: sum.total + it.total,
-            unaligned: sum.unaligned + it.unaligned,
-        })
     }
 }

@@ -42,22 +42,24 @@ fn the_loss_sums_every_alignment_of_every_spelling() {
         };
         let frames: &Frames = &posteriors.windows[0].1;
         let likelihood: f64 = every_spelling(frames).iter().filter(|it| spells(&it.0)).map(|it| f64::from(it.1)).sum();
-        assert!((layer.loss(&[&example]).total + likelihood.ln()).abs() < 1e-4, "{said}");
+        assert!((layer.gradient(&[&example], &layer).0.ctc + likelihood.ln()).abs() < 1e-4, "{said}");
     }
 }
 
 #[test]
 fn the_gradient_is_the_numerical_one() {
     const STEP: f32 = 0.01;
-    let layer = recogniser().1.output_layer().unwrap();
+    let first = recogniser().1.output_layer().unwrap();
+    let mut layer = first.clone();
+    layer.parameters.iter_mut().zip(states(8, 4).values()).for_each(|(parameter, change)| *parameter += 0.3 * change);
     let examples = [&example(9, 1, "balulu do do"), &example(14, 2, "some balu"), &example(3, 3, "")];
-    let (loss, gradient) = layer.gradient(&examples);
-    assert_eq!(loss.unaligned, 0);
+    let (loss, gradient) = layer.gradient(&examples, &first);
+    assert!(loss.unaligned == 0 && loss.drift > 1.0);
     for (at, &slope) in gradient.iter().enumerate() {
         let moved = |by: f32| {
             let mut layer = layer.clone();
             layer.parameters[at] += by;
-            layer.loss(&examples).total
+            layer.gradient(&examples, &first).0.total()
         };
         let numerical = (moved(STEP) - moved(-STEP)) / f64::from(2.0 * STEP);
         assert!((numerical - f64::from(slope)).abs() < 1e-3, "parameter {at}: {slope}, not {numerical}");
@@ -68,7 +70,8 @@ fn the_gradient_is_the_numerical_one() {
 #[test]
 fn what_cannot_be_aligned_teaches_nothing() {
     let layer = recogniser().1.output_layer().unwrap();
-    let (loss, gradient) = layer.gradient(&[&example(2, 1, "do do"), &example(9, 1, "xyz"), &example(0, 1, "do")]);
+    let (loss, gradient) =
+        layer.gradient(&[&example(2, 1, "do do"), &example(9, 1, "xyz"), &example(0, 1, "do")], &layer);
     assert!(loss.unaligned == 3 && gradient.iter().all(|&slope| slope == 0.0));
 }
 
@@ -79,7 +82,7 @@ fn training_lowers_the_loss_on_other_examples_and_is_repeatable() {
     let examples: Vec<&Example> = examples.iter().collect();
     let (test, training) = examples.split_at(20);
     let trained = layer.trained(training);
-    assert!(trained.loss(test).total < 0.99 * layer.loss(test).total);
+    assert!(trained.gradient(test, &layer).0.ctc < 0.99 * layer.gradient(test, &layer).0.ctc);
     assert!(trained == layer.trained(training) && trained.origin() == layer.origin());
     let mut bytes = trained.to_bytes();
     assert_eq!(OutputLayer::from_bytes(&bytes).unwrap(), trained);

@@ -121,8 +121,13 @@ fn sections(results: &Results) -> Vec<Section> {
         sections.push(leads);
     }
     if let Some(all) = results.panels.first().filter(|panel| !panel.curves.is_empty()) {
-        let share = |value: f64| if value.is_finite() { format!("{:.0}%", 100.0 * value) } else { "never".into() };
-        let title = "Hours needed to match random on all terms, as a share of its hours".into();
+        let share = |value: f64| match value {
+            f64::INFINITY => "never".into(),
+            _ if value.is_nan() => "n/a".into(),
+            _ => format!("{:.0}%", 100.0 * value),
+        };
+        let title =
+            "Hours needed to match random on all terms, as a share of its hours (n/a where it gained nothing)".into();
         sections.push(by_budget(title, all, 1, |it| ranged(it.share_to_match, share)));
     }
     let gains = results.gains.iter().map(|it| {

@@ -98,6 +98,10 @@ pub const ROUTES: &[(&str, &str, Rule)] = &[
     ("GET POST", "/jobs", Librarians),
     ("GET", "/jobs/{number}", Librarians),
     ("POST", "/jobs/{number}/cancel", Librarians),
+    ("GET", "/transcribe-next", Librarians),
+    ("GET POST", "/transcribe-next/{collection}", Librarians),
+    ("POST", "/transcribe-next/{collection}/results", Librarians),
+    ("GET", "/transcribe-next/{collection}/batches/{batch}/clips.zip", Librarians),
     ("GET", "/evaluation", Evaluators),
     ("GET", "/collections/{collection}/evaluation", Evaluators),
     ("GET", "/collections/{collection}/evaluation/{recording}", Evaluators),
@@ -213,7 +217,7 @@ impl Walk {
             ("number", "1"),
             ("format", "vtt"),
         ];
-        let more = [("file", "report.html"), ("action", "block"), ("when", "after")];
+        let more = [("file", "report.html"), ("action", "block"), ("when", "after"), ("batch", "1")];
         let filled = values.into_iter().chain(fixed).chain(more);
         filled.fold(address, |address, (name, value)| address.replace(&format!("{{{name}}}"), value))
     }

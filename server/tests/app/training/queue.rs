@@ -82,5 +82,5 @@ async fn a_batch_keeps_to_the_budget_and_only_librarians_see_any_of_it() {
     }
     assert_eq!(act(&researcher, "next", &[]).await, StatusCode::FORBIDDEN);
     assert_eq!(act(&librarian, "recall", &[("batch", "1")]).await, StatusCode::SEE_OTHER);
-    assert_eq!(librarian.get(&clips).await.status, StatusCode::NOT_FOUND);
+    assert_eq!(librarian.get(&clips).await.status, StatusCode::CONFLICT);
 }
