@@ -36,6 +36,7 @@ PATIENCE, MOST_ROUNDS = 1.0, 15
 class Subject:
     site: Site
     size: int
+    hits: int
     browser: Browser | None = None
     known: dict[str, str] = field(default_factory=dict)
 
@@ -61,9 +62,9 @@ class Subject:
         }.items():
             (folder / name).write_text(text)
 
-    async def found_on(self, path: str, pattern: str) -> str:
+    async def found_on(self, path: str, pattern: str, form: str | None = None) -> str:
         assert self.browser is not None
-        return html.unescape(re.findall(pattern, (await self.browser.send(path)).decode())[0])
+        return html.unescape(re.findall(pattern, (await self.browser.send(path, form)).decode())[0])
 
     async def value(self, name: str) -> str:
         """What `$name` stands for. All but the first two are worked out once, when they are first needed."""
@@ -77,6 +78,8 @@ class Subject:
         match name:
             case "size":
                 return str(self.size)
+            case "hits":
+                return str(self.hits)
             case "common" | "rare":
                 return str(archive.WORDS[60 if name == "common" else 8000])
             case "design":
@@ -88,6 +91,10 @@ class Subject:
                 return quote(await self.found_on("/studies/s/grading?pilot=1", r'name="answer" value="(.*?)"'))
             case "entrance":
                 return await self.found_on("/studies/s/recruiting", r'(/take/s\?pilot=[^"&]*)') + "&simulated=1"
+            case "shared":
+                return await self.found_on(
+                    "/manage/c/recordings/r0", r"/shared/\w+", "action=share&reader=a&days=1&reads=1&hears=1"
+                )
             case "consent":
                 return await self.found_on(await self.value("entrance"), r'name="consent" value="(\w+)"')
             case "page":
@@ -143,12 +150,15 @@ def untimed(cases: list[str], log: Path) -> list[str]:
 async def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("executable", type=Path)
-    parser.add_argument("--usual", type=int, default=200, help="half-hour interviews, and also HITs; at least 40")
+    parser.add_argument("--usual", type=int, default=200, help="how many half-hour interviews; at least 40")
+    parser.add_argument("--hits", type=int, default=80, help="how many HITs are usual")
     options = parser.parse_args()
     cases = [line for line in Path(__file__).with_name("cases.txt").read_text().splitlines() if line[:1].isalpha()]
     with ExitStack() as stack:
-        sizes = (options.usual, 10 * options.usual)
-        subjects = [Subject(stack.enter_context(temporary(options.executable)), size) for size in sizes]
+        subjects = [
+            Subject(stack.enter_context(temporary(options.executable)), times * options.usual, times * options.hits)
+            for times in (1, 10)
+        ]
         for subject in subjects:
             subject.write_files()
         print("| Case | Usual, ms | Ten times | Its first run | Ratio | Growth |\n|---|--:|--:|--:|--:|---|")

@@ -218,6 +218,7 @@ def main() -> None:
         site.run("import", "first", "--collection", "c", "--kind", "human")
         for rate in ERROR_RATES:
             site.run("degrade", "--collection", "c", "--wer", f"{rate}%")
+        site.run("access", "--collection", "c", "--all", "--clear")
         layers = [*(f"simulated-{rate}" for rate in ERROR_RATES), "reference"]
         site.run("study", "open", str(archive.write_design(site, layers)))
         os.sync()

@@ -22,6 +22,20 @@ impl Service {
         id: &RecordingId,
         transcript: &Transcript,
     ) -> Result<bool> {
+        let changed = self.store_unindexed(viewer, collection, layer, kind, id, transcript).await?;
+        self.index_pending().await.map(|()| changed)
+    }
+
+    /// For one of many, which are then indexed together: each round of indexing looks at every revision.
+    pub(crate) async fn store_unindexed(
+        &self,
+        viewer: &Viewer,
+        collection: &CollectionId,
+        layer: &LayerName,
+        kind: LayerKind,
+        id: &RecordingId,
+        transcript: &Transcript,
+    ) -> Result<bool> {
         // A researcher may simulate errors, which touches nothing that a librarian keeps.
         if !(kind == LayerKind::Simulated && viewer.has_role(Role::Researcher)) {
             viewer.require(Role::Librarian)?;
@@ -53,7 +67,6 @@ impl Service {
         }
         let changed = revision.store(&mut write, key, recording).await?;
         write.commit().await?;
-        self.index_pending().await?;
         Ok(changed)
     }
 

@@ -3,7 +3,7 @@
 use super::output::say;
 use anyhow::{Context, Result};
 use app::{Front, PublicUrl};
-use axum::{Extension, Router, middleware, serve::ListenerExt};
+use axum::{Extension, Router, middleware};
 use ipnet::IpNet;
 use service::{Service, Viewer};
 use std::{
@@ -76,7 +76,7 @@ impl Listener {
     /// Until the process is told to stop.
     pub async fn serve(self, service: &Service, router: Router) -> Result<()> {
         let (told, (begin_draining, draining)) = (told_to_stop()?, oneshot::channel());
-        let socket = self.socket.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let socket = crate::http::without_delay(self.socket);
         let router = router.layer(Extension(self.front)).layer(middleware::from_fn(crate::log::request));
         let router = router.into_make_service_with_connect_info::<SocketAddr>();
         let stop = async {

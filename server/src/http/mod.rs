@@ -9,10 +9,14 @@ mod media;
 mod ranges;
 
 use app::Site;
-use axum::{Router, middleware, routing::get};
+use axum::{
+    Router, middleware,
+    routing::get,
+    serve::{ListenerExt, TapIo},
+};
 use service::Service;
 use std::{io, net::SocketAddr};
-use tokio::net::{TcpListener, TcpSocket};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tower_http::{CompressionLevel, catch_panic::CatchPanicLayer, compression::CompressionLayer};
 
 /// With room for a crowd that arrives at once: the usual backlog of 128 makes the rest wait seconds.
@@ -21,6 +25,11 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(4096)
+}
+
+/// Nagle's algorithm would hold the end of a reply back until the client's delayed acknowledgement, 40 ms later.
+pub fn without_delay(listener: TcpListener) -> TapIo<TcpListener, fn(&mut TcpStream)> {
+    listener.tap_io(|stream| drop(stream.set_nodelay(true)))
 }
 
 pub fn router(service: Service) -> Router {

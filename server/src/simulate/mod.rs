@@ -65,6 +65,7 @@ pub async fn run(service: &Service, id: &StudyId, crowd: &Crowd, site: Option<&s
         None => {
             let listener = crate::http::listen((Ipv4Addr::LOCALHOST, 0).into())?;
             let client = Client::new(&format!("http://{}", listener.local_addr()?));
+            let listener = crate::http::without_delay(listener);
             own_server.spawn(axum::serve(listener, crate::http::router(service.clone())).into_future());
             client
         }

@@ -7,7 +7,6 @@ use fastrand::Rng;
 use model::{
     Millis, Span,
     assignment::{Action, Activity, Answer, Citation, Ending, Open, Task},
-    reading::Reading,
     search::{Found, Results, Search},
 };
 use study::{KeyItem, Question, QuestionKind};
@@ -76,7 +75,7 @@ impl Searcher<'_> {
     async fn examine(&mut self, found: &Found, query: uuid::Uuid) -> Result<Option<Vec<Citation>>> {
         let hit = (!found.hits.is_empty()).then(|| &found.hits[self.rng.usize(..found.hits.len())]);
         let opened = Open { recording: found.id.clone(), query: Some(query), word: hit.map(|hit| hit.word) };
-        let (_, _): (_, Reading) = self.sitting.ask("open", &opened).await?;
+        let (_, _): (_, serde::de::IgnoredAny) = self.sitting.ask("open", &opened).await?;
         let end = found.duration.unwrap_or(Millis(600_000));
         let (from, length) = match hit.and_then(|hit| hit.start) {
             Some(start) => (start - EARSHOT, EARSHOT + EARSHOT),

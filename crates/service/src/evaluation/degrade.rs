@@ -63,8 +63,9 @@ impl Service {
             blocking(move || scoring::degrade::degrade(&references, wer, seed).map_err(invalid)).await?;
         let kind = LayerKind::Simulated;
         for (id, transcript) in ids.iter().zip(&made) {
-            self.store_transcript(viewer, &collection.id, &layer, kind, id, transcript).await?;
+            self.store_unindexed(viewer, &collection.id, &layer, kind, id, transcript).await?;
         }
+        self.index_pending().await?;
         Ok(Degraded { layer, kind, recordings: ids.len(), wer: tally.wer(), tally, left_out: cohort.left_out })
     }
 }

@@ -20,7 +20,7 @@ impl Drop for Stopped {
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs nginx, openssl and curl"]
-async fn behind_nginx_links_cookies_ranges_and_uploads_work() {
+async fn behind_nginx_links_cookies_ranges_uploads_and_the_clients_address_are_right() {
     let app = study("", 3).await;
     let (worker, server) = (Worker::enter(&app, "/take/s").await, Server::start(&app, &[]));
     let run = |program: &str, arguments: &[&str]| {
@@ -68,4 +68,14 @@ async fn behind_nginx_links_cookies_ranges_and_uploads_work() {
         ),
     );
     assert!(curl("/studies", &["-F", "file=@long.toml"]).contains("location: /studies/t/design"));
+
+    // Guessing is limited by the address that nginx saw, whatever the guesser claims.
+    for guess in 0..50 {
+        let (claim, form) = (format!("X-Forwarded-For: 192.0.2.{guess}"), format!("name=nobody{guess}&password=x"));
+        curl("/sign-in", &["--interface", "127.0.0.2", "-H", &claim, "-d", &form]);
+    }
+    let gets_in = |from| {
+        curl("/sign-in", &["--interface", from, "-d", "name=ada&password=a+long+enough+password"]).contains(" 303")
+    };
+    assert_eq!((gets_in("127.0.0.2"), gets_in("127.0.0.3")), (false, true));
 }
