@@ -110,6 +110,13 @@ CREATE TABLE seal (
 ) STRICT;
 CREATE INDEX seal_by_recording ON seal (recording);
 
+-- So that importing the old folder again does not bring an erased recording back unasked.
+CREATE TABLE erased (
+    collection INTEGER NOT NULL REFERENCES collection ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    PRIMARY KEY (collection, id)
+) STRICT, WITHOUT ROWID;
+
 -- Lets one approved reader into one recording for a time. Only a digest of its secret is kept.
 CREATE TABLE reader_link (
     key INTEGER PRIMARY KEY AUTOINCREMENT,

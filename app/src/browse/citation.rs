@@ -23,8 +23,9 @@ impl Name {
     /// `Ada Quill`, or as catalogues have it, `Quill, Ada, 1909-1990`.
     fn read(text: &str) -> Self {
         let is_suffix = |word: &str| ["Jr", "Sr", "II", "III", "IV"].contains(&word.trim_end_matches('.'));
-        let pieces = text.split(',').filter(|piece| !piece.contains(|it: char| it.is_ascii_digit()));
-        let mut pieces: Vec<Vec<&str>> = pieces.map(|piece| piece.split_whitespace().collect()).collect();
+        let is_name = |word: &&str| !word.contains(|it: char| it.is_ascii_digit()) && !["b.", "d.", "-"].contains(word);
+        let pieces = text.split(',').map(|piece| piece.split_whitespace().filter(is_name).collect());
+        let mut pieces: Vec<Vec<&str>> = pieces.filter(|words: &Vec<_>| !words.is_empty()).collect();
         let suffix =
             pieces.last_mut().and_then(|words| words.pop_if(|word| is_suffix(word))).unwrap_or_default().to_owned();
         pieces.retain(|words| !words.is_empty());
@@ -161,6 +162,13 @@ mod tests {
                 "Quill, Ada May. “A bell.” Interview by Daniel Ferris Jr. 6 Sept. 1978. *Voices*, Town Library, 1:02–1:15, URL.",
             ]
         );
+    }
+
+    #[test]
+    fn a_name_is_read_however_its_dates_are_set() {
+        for written in ["Quill, Ada 1909-1990", "Ada Quill (1909-1990)", "Quill, Ada, b. 1909"] {
+            assert_eq!(Name::read(written).inverted(), "Quill, Ada");
+        }
     }
 
     #[test]

@@ -28,7 +28,7 @@ pub async fn page(desk: Desk, origin: Origin) -> Answer {
             view! {
                 <p class="note">
                     "Some of this collection is sealed or taken down. Only the download of everything imports again without loss, \
-                     and whoever has that file can read and hear those passages. The other also leaves out earlier versions, and any media that is withheld."
+                     and whoever has that file can read and hear those passages. The other also leaves out earlier versions, and any recording or media that is withheld, which it lists in left-out.txt."
                 </p>
             }
         });

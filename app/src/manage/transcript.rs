@@ -4,7 +4,7 @@ use super::desk::{Desk, Said, badge};
 use crate::{
     Fields, Site,
     browse::words_asked,
-    controls::{hidden, input, link, options, paging, select},
+    controls::{copyable, hidden, input, link, options, paging, select},
     page::{Answer, textarea_text},
 };
 use axum::{
@@ -16,7 +16,7 @@ use model::{LayerName, Millis, Segment, links, reading::Reading, sealing, search
 use service::{
     Error,
     access::Holding,
-    correction::{Corrected, Correction, Edit, Proof, Rebased},
+    correction::{Corrected, Correction, Edit, Fate, Proof, Rebased},
 };
 use std::collections::BTreeSet;
 use ui::{KeyHelp, ReadingRoom, stamp};
@@ -45,7 +45,7 @@ fn row(at: usize, segment: &Segment, proof: &Proof, unsaved: &[Rebased], [playab
         }
         None => (name.clone(), theirs.to_owned()),
     };
-    let clash = own.iter().any(|it| it.clashes).then(|| view! { <p class="problem">{format!("Someone else has made this: {name}{}{theirs}", if name.is_empty() { "" } else { ": " })}</p> });
+    let clash = own.iter().any(|it| it.fate == Fate::Changed).then(|| view! { <p class="problem">{format!("Someone else has made this: {name}{}{theirs}", if name.is_empty() { "" } else { ": " })}</p> });
     let time = segment.span.map(|span| {
         if playable {
             stamp(span.start, None)
@@ -78,6 +78,7 @@ async fn show(site: &Site, desk: &Desk<Holding>, asked: &Fields, unsaved: Vec<Re
     };
     let proof = desk.service.proof(&desk.viewer, name, Some(&layer.name)).await?;
     let Reading { parts, duration, .. } = interview.reading;
+    let (homeless, unsaved): (Vec<_>, Vec<_>) = unsaved.into_iter().partition(|it| it.fate == Fate::Removed);
     let focus = words_asked(asked).map(|[first, _]| holding_word(&proof.segments, first));
     let count = proof.segments.len();
     let first = focus
@@ -85,12 +86,12 @@ async fn show(site: &Site, desk: &Desk<Holding>, asked: &Fields, unsaved: Vec<Re
         .min(count.saturating_sub(1) / PAGE * PAGE);
     let shown: BTreeSet<usize> =
         (first..count.min(first + PAGE)).chain(unsaved.iter().map(|it| it.edit.segment)).collect();
+    let shown = shown.range(..count).copied().collect::<Vec<_>>();
     let address = |tab: &str, layer: &LayerName| links::with(desk.address(tab), [("layer", layer.as_str())]);
     let from = |first: usize| links::with(address("/transcript", &layer.name), [("first", &*first.to_string())]);
     let (start, playable) = (asked.get("t").parse().ok().and_then(Millis::from_seconds), !parts.is_empty());
     Ok(desk.page("/transcript", said, || {
-        let nothing = Segment::default();
-        let rows = shown.iter().map(|&at| row(at, proof.segments.get(at).unwrap_or(&nothing), &proof, &unsaved, [playable, focus == Some(at)]));
+        let rows = shown.iter().map(|&at| row(at, &proof.segments[at], &proof, &unsaved, [playable, focus == Some(at)]));
         let speakers: BTreeSet<&str> = proof.segments.iter().filter_map(|segment| segment.speaker.as_deref()).collect();
         let renaming = (!speakers.is_empty()).then(|| {
             let names = options([("", "Nobody")].into_iter().chain(speakers.iter().map(|&name| (name, name))), asked.get("rename"));
@@ -113,6 +114,7 @@ async fn show(site: &Site, desk: &Desk<Holding>, asked: &Fields, unsaved: Vec<Re
             <p class="facts">"Layer "<b>{layer.label()}</b>{others.collect_view()}</p>
             <p class="facts">"Type over what is wrong. A blank line splits a passage, and emptying one removes it. Ctrl+Enter saves."</p>
             {playable.then(|| view! { <KeyHelp /> })}
+            {homeless.into_iter().map(|it| copyable("Someone else has removed the passage in which you typed this", it.edit.text)).collect_view()}
             <ReadingRoom parts duration start marks=false tools=Vec::new() waits=false>{form}</ReadingRoom>
             {paging}
             <script type="module" src=format!("{}/correction.js", site.assets)></script>

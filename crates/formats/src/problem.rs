@@ -210,6 +210,8 @@ pub enum Cause {
          confirm with --replace, and then check the seals"
     )]
     Sealed,
+    #[error("is not imported: a librarian erased the recording {0}; to bring it back, confirm with --replace")]
+    Erased(RecordingId),
     #[error("the collection already has a recording {0}, which is left as it is")]
     AlreadyHeld(RecordingId),
     #[error("the recording is withheld until a librarian has checked and confirmed its seals")]

@@ -86,6 +86,11 @@ impl Metadata {
         self.0.retain(keep);
     }
 
+    /// Drops each field that repeats one of these, as a sheet's column of media addresses does.
+    pub fn drop_mentions(&mut self, texts: &[String]) {
+        self.retain(|field| !field.values.iter().any(|value| texts.iter().any(|text| value.contains(text))));
+    }
+
     /// The field that gives these facts, if it has one.
     pub fn field_for(&self, facts: Facts) -> Option<&Field> {
         facts.names().find_map(|name| self.0.iter().find(|field| field.name.eq_ignore_ascii_case(name)))

@@ -136,11 +136,13 @@ impl Service {
         let mut write = self.database.write().await?;
         let key = ensure_collection(&mut write, id).await?;
         let update = sqlx::query(
-            "UPDATE collection SET title = coalesce(?1, title), description = coalesce(?2, description)
+            "UPDATE collection SET title = coalesce(?1, title), description = coalesce(?2, description), changed_at = ?4
              WHERE key = ?3 AND (title != ?1 OR description != ?2)",
         );
         let title = title.map(str::trim).filter(|title| !title.is_empty());
-        if update.bind(title).bind(description).bind(key).execute(&mut *write).await?.rows_affected() > 0 {
+        if update.bind(title).bind(description).bind(key).bind(crate::now()).execute(&mut *write).await?.rows_affected()
+            > 0
+        {
             Deed::on_collection(key, "Changed its title or description.").note(&mut write, staff).await?;
         }
         write.commit().await

@@ -127,8 +127,7 @@ impl<'a> Words<'a> {
         prints.reverse();
         let expected = (from + length.max(1) - 1).min(last);
         let farthest = (expected + length / 2 + 2 * EDGE).min(last);
-        let to =
-            locate(&prints, tail, last - farthest..=last - from, last - expected, 5).map_or(expected, |it| last - it);
+        let to = last - locate(&prints, tail, last - farthest..=last - from, last - expected, 5)?;
         self.passage(from, to + 1).ok()
     }
 

@@ -3,8 +3,7 @@
 use crate::{
     Error, Result, Role, Service, Viewer,
     collections::{LayerKind, ensure_layer},
-    history::Deed,
-    revisions::{NewRevision, Origin},
+    revisions::NewRevision,
 };
 use model::{CollectionId, LayerName, RecordingId, Transcript};
 
@@ -68,30 +67,5 @@ impl Service {
         let changed = revision.store(&mut write, key, recording).await?;
         write.commit().await?;
         Ok(changed)
-    }
-
-    /// Stores a correction by staff, which no import or program supersedes without confirmation.
-    pub async fn correct_transcript(
-        &self,
-        viewer: &Viewer,
-        collection: &CollectionId,
-        layer: &LayerName,
-        id: &RecordingId,
-        transcript: &Transcript,
-    ) -> Result<()> {
-        let staff = viewer.require(Role::Librarian)?;
-        let revision = NewRevision::new(transcript).from(Origin::Correction, Some(staff.name.clone()));
-        let collection = self.collection(viewer, collection).await?;
-        let layer = collection.layer(Some(layer))?.map(|layer| layer.key);
-        let mut write = self.database.write().await?;
-        let find = sqlx::query_scalar("SELECT key FROM recording WHERE collection = ? AND id = ?");
-        let recording = find.bind(collection.key).bind(id.as_str()).fetch_optional(&mut *write).await?;
-        let (layer, recording) =
-            layer.zip(recording).ok_or_else(|| Error::NotFound(format!("there is no recording \"{id}\"")))?;
-        if revision.store(&mut write, layer, recording).await? {
-            Deed::on_recording(recording, "Corrected a transcript.").note(&mut write, staff).await?;
-        }
-        write.commit().await?;
-        self.index_pending().await
     }
 }

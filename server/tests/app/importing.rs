@@ -113,7 +113,10 @@ async fn a_correction_is_not_superseded_without_confirmation() {
     let (viewer, collection, layer, id) =
         (Viewer::command_line(), "c".parse().unwrap(), "reference".parse().unwrap(), "a".parse().unwrap());
     let text = |words| Transcript::new(vec![Segment::from_text(words, None)]);
-    app.service.correct_transcript(&viewer, &collection, &layer, &id, &text("Bovill")).await.unwrap();
+    let base = app.service.proof(&viewer, (&collection, &id), None).await.unwrap().revision;
+    let edits = vec![service::correction::Edit { segment: 0, speaker: String::new(), text: "Bovill".into() }];
+    let correction = service::correction::Correction { base, edits, renaming: None };
+    app.service.correct(&viewer, (&collection, &id), &layer, &correction).await.unwrap();
 
     assert_eq!(outcomes(&import(&app, &["a.vtt"])), ["unchanged"]);
     app.write("a.vtt", vtt("Bowville"));

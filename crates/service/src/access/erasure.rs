@@ -3,8 +3,20 @@
 use super::{AccessChange, Shelf};
 use crate::{Error, Result, Role, Service, Viewer, history::Deed, search::rows};
 use model::{CollectionId, RecordingId};
+use sqlx::types::Json;
+use std::collections::HashSet;
 
 impl Service {
+    /// Those that have not been imported again since.
+    pub(crate) async fn erased(&self, collection: &CollectionId) -> Result<HashSet<RecordingId>> {
+        let ids = sqlx::query_scalar(
+            "SELECT json_group_array(e.id) FROM erased e JOIN collection c ON c.key = e.collection
+             WHERE c.id = ? AND NOT EXISTS (SELECT 1 FROM recording r WHERE (r.collection, r.id) = (e.collection, e.id))",
+        );
+        let Json(ids) = ids.bind(collection.as_str()).fetch_one(self.database.read()).await?;
+        Ok(ids)
+    }
+
     /// The history keeps only that it was erased. Backups made earlier still hold it.
     pub async fn erase(&self, viewer: &Viewer, collection: &CollectionId, id: &RecordingId) -> Result<()> {
         self.erase_each(viewer, collection, vec![id.clone()]).await
@@ -88,6 +100,7 @@ impl Service {
              DELETE FROM part WHERE recording = ?1;
              UPDATE recording SET description = NULL WHERE key = ?1;
              DELETE FROM description WHERE recording = ?1;
+             INSERT OR IGNORE INTO erased SELECT collection, id FROM recording WHERE key = ?1;
              DELETE FROM recording WHERE key = ?1",
         )
         .bind(recording)

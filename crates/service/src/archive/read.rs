@@ -31,8 +31,22 @@ pub(crate) struct Archive {
 }
 
 impl Archive {
+    /// An unpacked one that lies among other files is refused: as plain files, its media would come without their seals.
+    pub fn find(paths: &[PathBuf]) -> Result<Option<Self>> {
+        if let Some(archive) = Self::alone(paths) {
+            return Ok(Some(archive));
+        }
+        let mut files = paths.iter().flat_map(|path| walkdir::WalkDir::new(path).follow_links(true)).flatten();
+        files.find(|file| file.file_name() == MANIFEST).map_or(Ok(None), |file| {
+            let folder = file.path().parent().and_then(Path::file_name).unwrap_or_default();
+            Err(Error::Invalid(format!(
+                "the folder {folder:?} is a collection's export; import that folder, or its zip file, by itself"
+            )))
+        })
+    }
+
     /// The archive that is, or is the only thing in, the one path given.
-    pub fn find(paths: &[PathBuf]) -> Option<Self> {
+    fn alone(paths: &[PathBuf]) -> Option<Self> {
         let [path] = paths else { return None };
         if path.join(MANIFEST).is_file() {
             return Some(Self { path: path.clone(), zip: None });
@@ -41,7 +55,7 @@ impl Archive {
             let shown = entries
                 .flatten()
                 .filter(|it| !it.file_name().to_string_lossy().starts_with('.') && !it.path().is_symlink());
-            return Self::find(&shown.take(2).map(|entry| entry.path()).collect::<Vec<_>>());
+            return Self::alone(&shown.take(2).map(|entry| entry.path()).collect::<Vec<_>>());
         }
         let zip = ZipArchive::new(File::open(path).ok().filter(|_| path.is_file())?).ok()?;
         zip.index_for_name(MANIFEST).map(|_| Self { path: path.clone(), zip: Some(zip) })
@@ -65,6 +79,7 @@ impl Archive {
         let mut bytes = Vec::new();
         match self.open(name).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
             Ok(length) if length as u64 > MOST_BYTES => Err(self.damaged(format!("{name} is over 1 GB"))),
+            Ok(_) if bytes.starts_with("\u{feff}".as_bytes()) => Ok(bytes.split_off(3)),
             Ok(_) => Ok(bytes),
             Err(error) => Err(self.damaged(format!("{name}: {error}"))),
         }
@@ -76,11 +91,10 @@ impl Archive {
             version: u32,
         }
         let bytes = self.bytes(MANIFEST)?;
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        if serde_json::from_slice(bytes).is_ok_and(|Versioned { version }| version > VERSION) {
+        if serde_json::from_slice(&bytes).is_ok_and(|Versioned { version }| version > VERSION) {
             return Err(self.damaged("it was written by a newer release of Earwitness; upgrade to import it"));
         }
-        serde_json::from_slice(bytes).map_err(|error| self.damaged(format!("{MANIFEST}: {error}")))
+        serde_json::from_slice(&bytes).map_err(|error| self.damaged(format!("{MANIFEST}: {error}")))
     }
 
     /// Reads its transcripts, and copies its media to `media` if that is given. The outer error is the data folder's.
@@ -97,7 +111,10 @@ impl Archive {
                         copied => Ok(copied.map(drop).map_err(|error| self.damaged(format!("media/{name}: {error}")))),
                     }
                 })?,
-                (Some(Some(_)), None, None) if is_media => Ok(()),
+                (Some(Some(name)), None, None) if is_media => {
+                    let opened = self.open(&format!("media/{name}")).map(drop);
+                    opened.map_err(|error| self.damaged(format!("media/{name}: {error}")))
+                }
                 (None, Some(url), _) if url.starts_with("http") => Ok(()),
                 _ => Err(self.damaged(format!("a part of \"{}\" is not audio or video", recording.id))),
             };
@@ -141,21 +158,23 @@ async fn prepare(
     for layer in &manifest.layers {
         layers.insert(layer.name.clone(), ensure_layer(write, collection, &layer.name, layer.kind).await?);
     }
-    // What has been decided for a collection in use stands.
+    // Where the two collections differ on what is shown, the stricter stands.
+    sqlx::query(
+        "UPDATE layer SET public = iif(value ->> 'public' IS 0, 0, coalesce(public, value ->> 'public'))
+             FROM json_each(?2) WHERE collection = ?1 AND name = value ->> 'name';
+         INSERT INTO field (collection, name, public, cleared)
+             SELECT ?1, value ->> 'name', value ->> 'public', value ->> 'cleared' FROM json_each(?3) WHERE true
+             ON CONFLICT DO UPDATE SET cleared = min(cleared, excluded.cleared),
+                 public = iif(excluded.public IS 0, 0, coalesce(public, excluded.public))",
+    )
+    .bind(collection)
+    .bind(Json(&manifest.layers))
+    .bind(Json(&manifest.fields))
+    .execute(&mut **write)
+    .await?;
     if !in_use {
-        sqlx::query(
-            "UPDATE collection SET title = ?2, description = ?3 WHERE key = ?1;
-             UPDATE layer SET public = value ->> 'public' FROM json_each(?4) WHERE collection = ?1 AND name = value ->> 'name';
-             INSERT OR IGNORE INTO field (collection, name, public, cleared)
-                 SELECT ?1, value ->> 'name', value ->> 'public', value ->> 'cleared' FROM json_each(?5)",
-        )
-        .bind(collection)
-        .bind(&manifest.title)
-        .bind(&manifest.description)
-        .bind(Json(&manifest.layers))
-        .bind(Json(&manifest.fields))
-        .execute(&mut **write)
-        .await?;
+        let name = sqlx::query("UPDATE collection SET title = ?, description = ? WHERE key = ?");
+        name.bind(&manifest.title).bind(&manifest.description).bind(collection).execute(&mut **write).await?;
         add_past(write, collection, None, &manifest.history).await?;
     }
     Ok((collection, layers, published))
@@ -218,7 +237,7 @@ impl Service {
         staff: &Staff,
         mut archive: Archive,
         request: &ImportRequest,
-        held: HashSet<model::RecordingId>,
+        [held, erased]: [HashSet<model::RecordingId>; 2],
         report: &mut ImportReport,
     ) -> Result<()> {
         let (mut archive, manifest) =
@@ -245,6 +264,10 @@ impl Service {
             let (id, parts) = (recording.id.clone(), recording.parts.len());
             let mut imported =
                 Imported { id, outcome: Outcome::Unchanged, format: None, words: 0, timed: false, parts };
+            if erased.contains(&recording.id) {
+                report.errors.push(Cause::Erased(recording.id).of(&archive.path));
+                continue;
+            }
             if held.contains(&recording.id) || !seen.insert(recording.id.clone()) {
                 report.warnings.push(Cause::AlreadyHeld(recording.id).of(&archive.path));
                 report.recordings.push(imported);

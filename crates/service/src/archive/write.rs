@@ -136,6 +136,9 @@ impl Service {
         let Collection { title, description, layers, fields, .. } = collection;
         let manifest = Manifest { version: VERSION, title, description, layers, fields, history, recordings };
         let text = serde_json::to_string_pretty(&manifest).map_err(|error| Error::Fault(error.to_string()))?;
+        if !writing.exported.left_out.is_empty() {
+            writing.add("left-out.txt".into(), Content::Text(writing.exported.left_out.join("\n") + "\n")).await?;
+        }
         writing.add(MANIFEST.into(), Content::Text(text)).await?;
         Ok(writing.exported)
     }
@@ -167,6 +170,10 @@ impl Service {
         let spans: Vec<Span> = seals.extract_if(.., |_| !writing.whole).map(|seal| seal.span).collect();
         let starts: Vec<_> = description.topics.iter().map(|topic| topic.start).collect();
         description.topics.retain(|topic| !sealing::hides_topic(&spans, &starts, topic.start));
+        let parts = self.stored_parts(holding.key).await?.into_iter();
+        description
+            .metadata
+            .drop_mentions(&parts.filter_map(|part| part.url).filter(|_| !spans.is_empty()).collect::<Vec<_>>());
         let folder = format!("transcripts/{}", file_name(number, holding.id.as_str()));
         Ok(Recording {
             parts: self.archive_parts(&holding, &spans, writing).await?,

@@ -12,8 +12,9 @@ use crate::{
     revisions::{NewRevision, Origin},
 };
 use model::{CollectionId, LayerName, RecordingId, Segment, Span, Transcript, sealing, search::counted, stored};
-use rewording::{is_timed_by_word, reword};
+use rewording::{Reworded, is_timed_by_word, reword};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
+use std::collections::HashSet;
 
 /// A transcript as it stands.
 pub struct Proof {
@@ -64,8 +65,17 @@ pub enum Corrected {
 /// An edit that changes something, renumbered for the current revision.
 pub struct Rebased {
     pub edit: Edit,
-    /// Someone else has changed its segment, and it stands where that was.
-    pub clashes: bool,
+    pub fate: Fate,
+}
+
+/// What someone else has done to an edit's segment meanwhile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Untouched,
+    /// The edit stands at what has taken its place.
+    Changed,
+    /// The edit has no place.
+    Removed,
 }
 
 pub(crate) struct Current {
@@ -74,12 +84,12 @@ pub(crate) struct Current {
     pub revision: i64,
 }
 
-/// For each segment of `old`: its place in `new` if it is unchanged, and otherwise where it was.
-fn places(old: &[Segment], new: &[Segment]) -> Vec<Result<usize, usize>> {
+/// For each segment of `old`, its place in `new`.
+fn places(old: &[Segment], new: &[Segment]) -> Vec<(usize, Fate)> {
     let each = steps(old, new).into_iter().flat_map(|step| {
-        let (kept, first) = (matches!(step, DiffOp::Equal { .. }), step.new_range().start);
-        let last = step.new_range().end.max(first + 1) - 1;
-        (0..step.old_range().len()).map(move |nth| if kept { Ok(first + nth) } else { Err((first + nth).min(last)) })
+        let fate = if matches!(step, DiffOp::Equal { .. }) { Fate::Untouched } else { Fate::Changed };
+        (0..step.old_range().len())
+            .map(move |nth| step.new_range().nth(nth).map_or((0, Fate::Removed), |place| (place, fate)))
     });
     each.collect()
 }
@@ -92,26 +102,57 @@ fn steps(old: &[Segment], new: &[Segment]) -> Vec<DiffOp> {
     capture_diff_slices(Algorithm::Patience, &seen(old), &seen(new))
 }
 
+/// The folded words of each stretch that is sealed, or of each that is not.
+fn stretches(transcript: &Transcript, seals: &[Span], sealed: bool) -> Vec<Vec<String>> {
+    let runs = sealing::runs(transcript.segments.clone(), seals).into_iter().filter(|run| run.sealed == sealed);
+    runs.map(|run| text::words(run.segment.text())).collect()
+}
+
+/// Fails if words that were under a seal have been pasted outside it.
+fn require_still_sealed(old: &Transcript, new: &Transcript, seals: &[Span]) -> Result<()> {
+    const QUOTATION: usize = 4;
+    let quotations = |transcript, sealed| -> HashSet<Vec<String>> {
+        stretches(transcript, seals, sealed)
+            .iter()
+            .flat_map(|words| words.windows(QUOTATION))
+            .map(<[_]>::to_vec)
+            .collect()
+    };
+    let (secret, open) = (quotations(old, true), quotations(old, false));
+    let moved = quotations(new, false).into_iter().find(|words| secret.contains(words) && !open.contains(words));
+    moved.map_or(Ok(()), |words| {
+        Err(Error::Invalid(format!(
+            "nothing was saved: this would put the sealed words “{}” outside their seal",
+            words.join(" ")
+        )))
+    })
+}
+
 fn apply(transcript: &mut Transcript, mut edits: Vec<Edit>, seals: &[Span]) -> Result<()> {
-    edits.sort_by_key(|edit| std::cmp::Reverse(edit.segment));
+    let original = (!seals.is_empty()).then(|| Transcript::new(transcript.segments.clone()));
+    edits.sort_by_key(|edit| edit.segment);
     edits.dedup_by_key(|edit| edit.segment);
-    for edit in edits {
-        let old = &transcript.segments[edit.segment];
-        let new = reword(old, edit.speaker(), &edit.text);
+    for neighbours in edits.chunk_by(|a, b| a.segment + 1 == b.segment).rev() {
+        let places = neighbours[0].segment..neighbours[0].segment + neighbours.len();
+        let old = transcript.segments.get(places.clone()).unwrap_or_default();
+        let Reworded { segments, dropped } = reword(old, neighbours, seals);
         // The times of the pieces would be guesses, and a seal would then take only some of them.
-        if new.segments.len() > 1 && sealing::is_sealed(seals, old.span) && !new.segments.iter().all(is_timed_by_word) {
+        let is_sealed = |piece: &Segment| sealing::is_sealed(seals, piece.span);
+        if segments
+            .iter()
+            .any(|pieces| pieces.len() > 1 && pieces.iter().any(is_sealed) && !pieces.iter().all(is_timed_by_word))
+        {
             return Err(Error::Invalid(
                 "a passage under a seal cannot be split unless each word has its own time".into(),
             ));
         }
         // The recogniser's other guesses at a word that a person has put right would be found as possible hits.
-        let channel = old.channel;
         transcript
             .alternatives
-            .retain(|it| it.channel != channel || !new.dropped.iter().any(|span| span.overlaps(it.span)));
-        transcript.segments.splice(edit.segment..=edit.segment, new.segments);
+            .retain(|it| !dropped.iter().any(|&(channel, span)| it.channel == channel && span.overlaps(it.span)));
+        transcript.segments.splice(places, segments.into_iter().flatten());
     }
-    Ok(())
+    original.map_or(Ok(()), |old| require_still_sealed(&old, transcript, seals))
 }
 
 impl Service {
@@ -180,12 +221,12 @@ impl Service {
             let old = base
                 .get(edit.segment)
                 .ok_or_else(|| Error::Invalid("the form names a passage that is not there".into()))?;
-            let (Ok(segment) | Err(segment)) = places[edit.segment];
+            let (segment, fate) = places[edit.segment];
             // The same form may be sent twice.
-            if edit.changes(old) && now.segments.get(segment).is_none_or(|now| edit.changes(now)) {
-                let segment = segment.min(now.segments.len().saturating_sub(1));
-                rebased
-                    .push(Rebased { edit: Edit { segment, ..edit.clone() }, clashes: places[edit.segment].is_err() });
+            let is_done =
+                if fate == Fate::Removed { edit.text.trim().is_empty() } else { !edit.changes(&now.segments[segment]) };
+            if edit.changes(old) && !is_done {
+                rebased.push(Rebased { edit: Edit { segment, ..edit.clone() }, fate });
             }
         }
         Ok(rebased)
@@ -204,7 +245,7 @@ impl Service {
             let current = self.current(viewer, name, Some(layer)).await?;
             let mut transcript = self.revision_of(&current, current.revision).await?;
             let edits = self.rebased(&current, &transcript, correction).await?;
-            if edits.iter().any(|edit| edit.clashes) {
+            if edits.iter().any(|edit| edit.fate != Fate::Untouched) {
                 return Ok(Corrected::Clashed);
             }
             let (merged, clear): (_, Vec<Edit>) =

@@ -1,59 +1,101 @@
-//! Puts typed words into a segment, keeping the times of those that stay.
+//! Puts typed words into segments, keeping the times of those that stay.
 
-use model::{Segment, Span, Timing, WordDetail};
+use super::Edit;
+use model::{Segment, Span, Timing, Word, WordDetail, sealing};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 pub(super) struct Reworded {
-    /// One for each paragraph that was typed. None if it was emptied.
-    pub segments: Vec<Segment>,
-    /// The times of the words that went.
-    pub dropped: Vec<Span>,
+    /// For each edit, a segment for each paragraph that was typed.
+    pub segments: Vec<Vec<Segment>>,
+    /// The channel and time of each word that went.
+    pub dropped: Vec<(u8, Span)>,
 }
 
-/// A blank line starts a new segment. Words that differ only in capitals or punctuation keep their times, and
-/// new ones are placed between their neighbours.
-pub(super) fn reword(old: &Segment, speaker: Option<&str>, typed: &str) -> Reworded {
+/// What is known of a typed word.
+#[derive(Clone, Copy, Default)]
+struct Placed {
+    detail: WordDetail,
+    /// The span of the segment that it came from, if it had no time of its own there.
+    home: Option<Span>,
+}
+
+fn paragraphs(typed: &str) -> Vec<Vec<&str>> {
     let lines: Vec<&str> = typed.lines().collect();
     let paragraphs = lines.split(|line| line.trim().is_empty()).filter(|lines| !lines.is_empty());
-    let paragraphs: Vec<Vec<&str>> =
-        paragraphs.map(|it| it.iter().flat_map(|line| line.split_whitespace()).collect()).collect();
-    let (before, after) = (old.words(), paragraphs.concat());
-    let [was, is]: [Vec<_>; 2] = [
-        before.iter().map(|word| text::words(word.text)).collect(),
-        after.iter().map(|word| text::words(word)).collect(),
-    ];
+    paragraphs.map(|lines| lines.iter().flat_map(|line| line.split_whitespace()).collect()).collect()
+}
 
-    let (mut details, mut dropped) = (vec![WordDetail::default(); after.len()], Vec::new());
+fn own_span(word: &Word<'_>) -> Option<Span> {
+    word.span.filter(|_| word.timing == Timing::PerWord)
+}
+
+/// The time that new words take: that of the words which they replace, or else the gap that they fill. Beside a
+/// seal it is taken wide, since they may well belong under it.
+fn room(before: &[(&Segment, Word<'_>)], gone: std::ops::Range<usize>, seals: &[Span]) -> Option<Span> {
+    if !gone.is_empty() {
+        return before[gone].iter().map(|(_, word)| own_span(word)).reduce(|a, b| Some(a?.cover(b?)))?;
+    }
+    let at = |place: Option<usize>| before.get(place?);
+    let ((segment, last), (other, next)) = at(gone.start.checked_sub(1)).zip(at(Some(gone.start)))?;
+    let (last, next) = own_span(last).zip(own_span(next)).filter(|_| std::ptr::eq(*segment, *other))?;
+    let sealed = [last, next].into_iter().find(|&span| sealing::is_sealed(seals, Some(span)));
+    Some(sealed.unwrap_or(Span::new(last.end, next.start)))
+}
+
+/// `old` are neighbours, each with its edit, and are compared together so that words can move from one to the next.
+/// Words that differ only in capitals or punctuation are the same. A blank line starts a new segment.
+pub(super) fn reword(old: &[Segment], edits: &[Edit], seals: &[Span]) -> Reworded {
+    let typed: Vec<_> = edits.iter().map(|edit| paragraphs(&edit.text)).collect();
+    let before: Vec<_> = old.iter().flat_map(|it| it.words().into_iter().map(move |word| (it, word))).collect();
+    let was: Vec<_> = before.iter().map(|(_, word)| text::words(word.text)).collect();
+    let is: Vec<_> = typed.iter().flatten().flatten().map(|word| text::words(word)).collect();
+
+    let (mut placed, mut dropped) = (vec![Placed::default(); is.len()], Vec::new());
     for step in capture_diff_slices(Algorithm::Myers, &was, &is) {
-        match step {
-            DiffOp::Equal { .. } => {
-                let kept = old.details().get(step.old_range()).into_iter().flatten();
-                details[step.new_range()].iter_mut().zip(kept).for_each(|(new, old)| *new = *old);
+        let (gone, new) = (&before[step.old_range()], &mut placed[step.new_range()]);
+        if matches!(step, DiffOp::Equal { .. }) {
+            for (new, (segment, word)) in new.iter_mut().zip(gone) {
+                new.detail = WordDetail { span: own_span(word), confidence: word.confidence };
+                new.home = segment.span.filter(|_| new.detail.span.is_none());
             }
-            _ => dropped.extend(before[step.old_range()].iter().filter_map(|word| word.span)),
+            continue;
+        }
+        dropped.extend(gone.iter().filter_map(|(segment, word)| Some((segment.channel, word.span?))));
+        let (room, count) = (room(&before, step.old_range(), seals), new.len());
+        for (nth, new) in new.iter_mut().enumerate() {
+            let share =
+                |room: Span| if sealing::is_sealed(seals, Some(room)) { room } else { room.share(nth, nth + 1, count) };
+            new.detail.span = room.map(share);
         }
     }
-    let build = |words: &[&str], details: &[WordDetail], span| {
-        let mut segment = Segment::from_text("", span).with_speaker(speaker.map(str::to_owned));
-        segment.channel = old.channel;
-        words.iter().zip(details).for_each(|(word, &detail)| segment.push(word, detail));
-        segment
-    };
-    let whole = build(&after, &details, old.span);
-    let (placed, mut at) = (whole.words(), 0);
-    let segments = paragraphs.iter().map(|words| {
-        let own = at..at + words.len();
-        at = own.end;
-        let edge = |word: usize| placed.get(word).and_then(|word| word.span).map(|span| span.start);
-        let span = whole.span.map(|span| {
-            Span::new(
-                edge(own.start).filter(|_| own.start > 0).unwrap_or(span.start),
-                edge(own.end).unwrap_or(span.end),
-            )
-        });
-        build(words, &details[own], span)
+    let mut rest = &placed[..];
+    let segments = old.iter().zip(edits).zip(&typed).map(|((old, edit), paragraphs)| {
+        let own = rest.split_off(..paragraphs.iter().map(Vec::len).sum::<usize>()).unwrap_or_default();
+        split(old, edit, paragraphs, own)
     });
     Reworded { segments: segments.collect(), dropped }
+}
+
+fn split(old: &Segment, edit: &Edit, paragraphs: &[Vec<&str>], placed: &[Placed]) -> Vec<Segment> {
+    let build = |words: &[&str], placed: &[Placed], span| {
+        let mut segment = Segment::from_text("", span).with_speaker(edit.speaker().map(str::to_owned));
+        segment.channel = old.channel;
+        words.iter().zip(placed).for_each(|(word, placed)| segment.push(word, placed.detail));
+        segment
+    };
+    // A word that has come from a neighbour was said somewhere in that neighbour's time.
+    let span = old.span.into_iter().chain(placed.iter().filter_map(|word| word.home)).reduce(Span::cover);
+    let whole = build(&paragraphs.concat(), placed, span);
+    let (words, mut at) = (whole.words(), 0);
+    let edge = |word: usize| words.get(word).filter(|_| word > 0).and_then(|word| word.span).map(|span| span.start);
+    let pieces = paragraphs.iter().map(|paragraph| {
+        let own = at..at + paragraph.len();
+        at = own.end;
+        let span =
+            whole.span.map(|span| Span::new(edge(own.start).unwrap_or(span.start), edge(own.end).unwrap_or(span.end)));
+        build(paragraph, &placed[own], span)
+    });
+    pieces.collect()
 }
 
 /// Whether each word has a time of its own.

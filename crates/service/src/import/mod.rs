@@ -133,18 +133,21 @@ impl Service {
         let (collection, layer, dry_run) = (request.collection.clone(), request.layer(), request.dry_run);
         let (sheets, recordings, errors, warnings) = Default::default();
         let mut report = ImportReport { collection, layer, dry_run, sheets, recordings, errors, warnings };
-        if let Some(archive) = Archive::find(&request.paths) {
-            self.import_archive(staff, archive, &request, held.into_keys().collect(), &mut report).await?;
+        let erased = if request.replace { Default::default() } else { self.erased(&request.collection).await? };
+        if let Some(archive) = Archive::find(&request.paths)? {
+            self.import_archive(staff, archive, &request, [held.into_keys().collect(), erased], &mut report).await?;
             return self.finish_import(report).await;
         }
         let mut known = Known::default();
         held.iter().for_each(|(id, it)| known.add(id, &it.notes.names));
         let request = Arc::new(request);
         let (asked, own_folder) = (request.clone(), self.folder.root().to_owned());
-        let Plan { bundles, sheets, errors, warnings, .. } =
+        let Plan { mut bundles, sheets, errors, warnings, .. } =
             blocking(move || Ok(Plan::new(&asked.paths, asked.metadata.as_ref(), &own_folder, &known, &asked.options)))
                 .await?;
         (report.sheets, report.errors, report.warnings) = (sheets, errors, warnings);
+        let gone = bundles.extract_if(.., |bundle| erased.contains(&bundle.id));
+        report.errors.extend(gone.map(|bundle| formats::Cause::Erased(bundle.id.clone()).of(bundle.path())));
 
         let (total, indexer) = (bundles.len(), Indexer::start(self));
         let readers = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_READERS);

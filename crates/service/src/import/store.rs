@@ -255,10 +255,12 @@ async fn replace_parts(write: &mut Write, recording: i64, parts: &[Part]) -> Res
         "DELETE FROM part WHERE recording = ?1;
          INSERT INTO part (recording, number, offset_ms, duration_ms, file, url, media_type)
              SELECT ?1, key + 1, value ->> 'offset', value ->> 'duration', value ->> 'file', value ->> 'url',
-                 value ->> 'media_type' FROM json_each(?2)",
+                 value ->> 'media_type' FROM json_each(?2);
+         UPDATE recording SET changed_at = ?3 WHERE key = ?1",
     )
     .bind(recording)
     .bind(Json(parts))
+    .bind(crate::now())
     .execute(&mut **write)
     .await?;
     Ok(())

@@ -154,8 +154,8 @@ impl Entry {
         let is_shown = |name: &str| {
             name.eq_ignore_ascii_case("title") || fields.iter().any(|field| field.name.eq_ignore_ascii_case(name))
         };
-        let gives_media = |value: &String| self.withheld_addresses.iter().any(|address| value.contains(address));
-        metadata.retain(|field| is_shown(&field.name) && !field.values.iter().any(gives_media));
+        metadata.retain(|field| is_shown(&field.name));
+        metadata.drop_mentions(&self.withheld_addresses);
     }
 
     pub fn name(&self) -> (&CollectionId, &RecordingId) {

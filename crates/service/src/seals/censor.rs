@@ -205,6 +205,15 @@ impl Service {
     pub(crate) async fn strike_from_logs(&self, recording: i64) -> Result<()> {
         for study in &self.catalog().await?.studies {
             let Some(censor) = self.censor_of(study, Some(recording)).await? else { continue };
+            if let Some(design) = censor.design(&study.design) {
+                let mut write = self.database.write().await?;
+                sqlx::query("UPDATE study SET design = ? WHERE key = ?")
+                    .bind(design)
+                    .bind(study.key)
+                    .execute(&mut *write)
+                    .await?;
+                write.commit().await?;
+            }
             let hits = sqlx::query_scalar("SELECT json_group_array(key) FROM assignment WHERE study = ? AND key <= ?");
             let Json::<Vec<i64>>(hits) =
                 hits.bind(study.key).bind(censor.last_hit).fetch_one(self.database.read()).await?;

@@ -59,6 +59,16 @@ impl Sealing {
     }
 }
 
+/// Tells harvesters to look again, since a seal can withhold a field.
+async fn touch(write: &mut Write, recording: i64) -> Result<()> {
+    sqlx::query("UPDATE recording SET changed_at = ? WHERE key = ?")
+        .bind(now())
+        .bind(recording)
+        .execute(&mut **write)
+        .await?;
+    Ok(())
+}
+
 impl Seal {
     pub(crate) async fn insert(&self, write: &mut Write, recording: i64) -> Result<()> {
         sqlx::query(
@@ -165,6 +175,7 @@ impl Service {
         let mut write = self.database.write().await?;
         let seal = Seal { number: 0, span, reason: reason.trim().into(), made_by: staff.name.clone(), made_at: now() };
         seal.insert(&mut write, holding.key).await?;
+        touch(&mut write, holding.key).await?;
         Deed::on_recording(holding.key, format!("Sealed {} to {}.", span.start, span.end))
             .note(&mut write, staff)
             .await?;
@@ -193,6 +204,7 @@ impl Service {
         let delete = sqlx::query_as("DELETE FROM seal WHERE key = ? AND recording = ? RETURNING start_ms, end_ms");
         let gone: Option<(u32, u32)> = delete.bind(number).bind(recording).fetch_optional(&mut *write).await?;
         let (start, end) = gone.ok_or_else(|| Error::NotFound(format!("\"{id}\" has no seal number {number}")))?;
+        touch(&mut write, recording).await?;
         let deed = format!("Lifted the seal from {} to {}.", Millis(start), Millis(end));
         Deed::on_recording(recording, deed).note(&mut write, staff).await?;
         write.commit().await

@@ -17,7 +17,7 @@ fn traces(app: &TestApp) -> Vec<String> {
     );
     let held = files(&app.path("seen")).into_iter().filter_map(|(name, bytes)| {
         let text = String::from_utf8_lossy(&bytes).to_lowercase();
-        let word = ["cracked", "beekeeping", "narrator one", "uncle", "wavefmt", "lavf"]
+        let word = ["cracked", "beekeeping", "narrator one", "uncle", SECRET, "wavefmt", "lavf"]
             .into_iter()
             .find(|word| text.contains(word))?;
         Some(format!("{}: {word}", name.display()))
@@ -51,9 +51,13 @@ async fn nothing_of_an_erased_recording_is_left_in_the_data_folder() {
     assert!(librarian.get("/history").await.text().contains("Erased the recording"));
     app.run(&["check"]);
     assert_eq!(exported(&app, "trials.csv", &[]).len(), 3);
-    let logs = ["events.csv", "trials.csv"]
+    let logs = ["events.csv", "trials.csv", "design.toml"]
         .map(|file| std::fs::read_to_string(app.path("out").join(file)).unwrap().to_lowercase());
     assert!(logs.iter().all(|log| !log.contains(SECRET)) && logs[0].contains("chapel"));
+    let again = ["import", "goldlayer", "--collection", "c", "--layer", "goldlayer"];
+    assert!(app.refusal(&again).contains("a librarian erased the recording one") && traces(&app).is_empty());
+    app.run(&[&again[..], &["--replace"]].concat());
+    assert_eq!([hits(&librarian, "q=bees").await, hits(&app, "q=bees").await], [1, 0]);
 }
 
 #[tokio::test]

@@ -81,6 +81,9 @@ async fn what_cannot_be_sealed_is_withheld_and_the_librarian_is_told() {
             assert_eq!(app.get(address).await.ok().text().contains("elsewhere.example"), !sealed, "{address}");
         }
     }
+    let export =
+        super::contents(&librarian(&app).await.post_form("/manage/c/export", &[("sealed", "leave-out")]).await.ok());
+    assert!(!export.contains("elsewhere.example") && export.contains("held at another site"));
 }
 
 #[tokio::test]

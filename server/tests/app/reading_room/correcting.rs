@@ -39,7 +39,7 @@ async fn search_follows_a_correction_at_once_and_a_running_study_does_not() {
     assert_eq!([hits(&app, "q=wasps").await, hits(&app, "q=bees").await, hits(&app, "q=cracked").await], [1, 0, 0]);
     let after = segments(&app).await;
     assert!(
-        after[0]["speaker"] == "Ida" && after[0]["words"][2]["interpolated"] == true && after[1]["start"] == 2.4,
+        after[0]["speaker"] == "Ida" && after[0]["words"][2]["start"] == 1.6 && after[1]["start"] == 2.4,
         "{after}"
     );
     assert_eq!(after[1]["words"][2]["start"], before[0]["words"][5]["start"]);
@@ -176,4 +176,50 @@ async fn two_edits_of_a_record_merge_unless_they_are_of_one_field() {
     assert_eq!(listed(&app, "metadata=theirs").await, ["one"]);
     saved(edit(&field(&page, "base").unwrap(), "Mine", "1980").await);
     assert!(librarian.get(&format!("{DESK}/history")).await.text().contains("was: Theirs."));
+}
+
+#[tokio::test]
+async fn words_that_move_to_a_neighbour_keep_their_times_and_their_seal() {
+    let app = published().await;
+    crate::access::seal(&app);
+    let librarian = librarian(&app).await;
+    for layer in ["goldlayer", "machinelayer"] {
+        let opened = base(&librarian, &format!("transcript?layer={layer}")).await;
+        let far =
+            correct(&librarian, (layer, &opened), &[["0", "", "my uncle zorblatt set the fire"], ["2", "", ""]]).await;
+        assert!(far.text().contains("outside their seal"));
+        saved(
+            correct(
+                &librarian,
+                (layer, &opened),
+                &[["2", "", ""], ["3", "", "my uncle zorblatt set the fire and then the ferry came"]],
+            )
+            .await,
+        );
+        assert_eq!(hits(&app, &format!("q=zorblatt&layer={layer}")).await, 0);
+        let hit =
+            &librarian.get(&format!("/api/v1/search?q=my&layer={layer}")).await.json()["recordings"][0]["hits"][0];
+        assert_eq!(hit["start"], 60.0);
+    }
+    let opened = base(&librarian, "transcript").await;
+    saved(
+        correct(
+            &librarian,
+            ("goldlayer", &opened),
+            &[["2", "", "my uncle zorblatt set the fire and then the old barge came"]],
+        )
+        .await,
+    );
+    assert_eq!(hits(&app, "q=%22old+barge%22").await, 1);
+}
+
+#[tokio::test]
+async fn an_edit_of_a_passage_that_has_been_removed_takes_no_other_passages_place() {
+    let app = librarian(&published().await).await;
+    let opened = base(&app, "transcript").await;
+    saved(correct(&app, ("goldlayer", &opened), &[["1", "", ""]]).await);
+    let page = correct(&app, ("goldlayer", &opened), &[["1", "", "the chapel gong"]]).await.text();
+    assert!(page.contains("has removed the passage") && page.contains("<p>the chapel gong</p>"), "{page}");
+    assert_eq!(page.matches("</textarea>").count(), 3);
+    assert!(!page.contains("gong</textarea>"));
 }

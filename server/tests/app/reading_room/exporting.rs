@@ -116,3 +116,20 @@ async fn a_damaged_or_newer_export_is_refused_with_the_reason() {
         assert!(refusal.contains(said), "{refusal}");
     }
 }
+
+#[tokio::test]
+async fn an_export_never_comes_in_without_its_restrictions() {
+    let app = published().await;
+    app.run(&["publish", "c", "--fields", "Date", "--layers", "goldlayer"]);
+    app.run(&["export", "c", "--out", "c.zip"]);
+    zip::ZipArchive::new(std::fs::File::open(app.path("c.zip")).unwrap()).unwrap().extract(app.path("in/x")).unwrap();
+    app.write("in/desktop.ini", "[.ShellClassInfo]");
+    assert!(app.refusal(&["import", "in", "--collection", "d"]).contains("\"x\" is a collection's export"));
+
+    app.write("three.txt", "a heron");
+    app.run(&["import", "three.txt", "--collection", "d", "--layer", "typed"]);
+    app.run(&["import", "in/x", "--collection", "d"]);
+    assert!(app.run(&["publish", "d"]).contains("Layers shown: goldlayer.\nFields shown: Date."));
+    std::fs::remove_dir_all(app.path("in/x/media")).unwrap();
+    assert!(app.refusal(&["import", "in/x", "--collection", "e", "--dry-run"]).contains("media/"));
+}
