@@ -2,7 +2,7 @@
 
 use super::Edit;
 use model::{Segment, Span, Timing, Word, WordDetail, sealing};
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use similar::{Algorithm, DiffOp, capture_diff, capture_diff_slices};
 
 pub(super) struct Reworded {
     /// For each edit, a segment for each paragraph that was typed.
@@ -42,7 +42,22 @@ fn room(before: &[(&Segment, Word<'_>)], gone: std::ops::Range<usize>, seals: &[
     Some(sealed.unwrap_or(Span::new(last.end, next.start)))
 }
 
-/// `old` are neighbours, each with its edit, and are compared together so that words can move from one to the next.
+/// Compares each segment's words with its own, whose old and new `lengths` are given, unless comparing them all
+/// together keeps more: then some have moved.
+fn steps(was: &[Vec<String>], is: &[Vec<String>], lengths: impl Iterator<Item = [usize; 2]>) -> Vec<DiffOp> {
+    let (mut apart, mut from) = (Vec::new(), [0, 0]);
+    for [old, new] in lengths {
+        apart.extend(capture_diff(Algorithm::Myers, was, from[0]..from[0] + old, is, from[1]..from[1] + new));
+        from = [from[0] + old, from[1] + new];
+    }
+    let kept = |steps: &[DiffOp]| -> usize {
+        steps.iter().filter(|step| matches!(step, DiffOp::Equal { .. })).map(|step| step.new_range().len()).sum()
+    };
+    let together = capture_diff_slices(Algorithm::Myers, was, is);
+    if kept(&together) > kept(&apart) { together } else { apart }
+}
+
+/// `old` are neighbours, each with its edit. Words can move from one to the next.
 /// Words that differ only in capitals or punctuation are the same. A blank line starts a new segment.
 pub(super) fn reword(old: &[Segment], edits: &[Edit], seals: &[Span]) -> Reworded {
     let typed: Vec<_> = edits.iter().map(|edit| paragraphs(&edit.text)).collect();
@@ -51,7 +66,8 @@ pub(super) fn reword(old: &[Segment], edits: &[Edit], seals: &[Span]) -> Reworde
     let is: Vec<_> = typed.iter().flatten().flatten().map(|word| text::words(word)).collect();
 
     let (mut placed, mut dropped) = (vec![Placed::default(); is.len()], Vec::new());
-    for step in capture_diff_slices(Algorithm::Myers, &was, &is) {
+    let lengths = old.iter().zip(&typed).map(|(old, typed)| [old.word_count(), typed.iter().map(Vec::len).sum()]);
+    for step in steps(&was, &is, lengths) {
         let (gone, new) = (&before[step.old_range()], &mut placed[step.new_range()]);
         if matches!(step, DiffOp::Equal { .. }) {
             for (new, (segment, word)) in new.iter_mut().zip(gone) {
