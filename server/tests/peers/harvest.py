@@ -40,16 +40,21 @@ def main(site: str) -> None:
     feed = Sickle(f"{site}/oai")
     records = list(feed.ListRecords(metadataPrefix="oai_dc"))
     by_post = Sickle(f"{site}/oai", http_method="POST")
-    sets = {it.setName: len(list(by_post.ListIdentifiers(metadataPrefix="oai_dc", set=it.setSpec))) for it in feed.ListSets()}
+    sets = {
+        it.setName: len(list(by_post.ListIdentifiers(metadataPrefix="oai_dc", set=it.setSpec)))
+        for it in feed.ListSets()
+    }
     collections = {record.header.identifier.split(":")[2].split("/")[0] for record in records}
     manifests = [resource(item["id"]) for name in collections for item in resource(f"{site}/iiif/{name}")["items"]]
+    # Media that is held elsewhere is not this site's to answer for, and is never asked for.
+    files = [url for manifest in manifests for url in files_of(manifest) if url.startswith(f"{site}/")]
     found = {
         "repository": feed.Identify().repositoryName,
         "records": len({record.header.identifier for record in records}),
         "first": feed.GetRecord(identifier=records[0].header.identifier, metadataPrefix="oai_dc").metadata,
         "sets": sets,
         "manifests": len(manifests),
-        "files": len([fetch(url) for manifest in manifests for url in files_of(manifest)]),
+        "files": len([fetch(url) for url in files]),
     }
     print(json.dumps(found))
 
