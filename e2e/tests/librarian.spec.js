@@ -215,6 +215,7 @@ test("a librarian goes from an empty folder to a published, corrected, partly se
     await press(page, "Erase it for good");
     await expect(page.getByRole("region", { name: "Collections" }).getByRole("link")).toHaveCount(1);
   });
+
   await visitor.context().close();
 });
 
