@@ -52,6 +52,7 @@ impl Form {
         let (reference, mut layers) = (self.one("reference")?, self.all("layer")?);
         layers.retain(|layer| Some(layer) != reference.as_ref());
         Ok(EvaluationRequest {
+            pinned_by: None,
             collection: collection.clone(),
             reference,
             layers,

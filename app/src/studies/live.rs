@@ -28,6 +28,7 @@ pub struct Options {
 pub async fn page(visit: StudyVisit, Query(Options { refresh }): Query<Options>) -> Answer<impl IntoResponse> {
     let StudyVisit { service, viewer, study, id, pilot } = &visit;
     let rehearsed = service.is_rehearsed(viewer, id).await?;
+    let lost = service.lost_evidence(viewer, id).await?;
     let hint = (!pilot && rehearsed).then(|| links::with(links::study(id) + "/report", [("pilot", "1")]));
     let mut groups = vec![(
         pilot.then_some("Pilots"),
@@ -48,6 +49,7 @@ pub async fn page(visit: StudyVisit, Query(Options { refresh }): Query<Options>)
         });
         view! {
             {visit.pilot_switch("")}
+            {lost.map(|lost| view! { <p class="problem">{lost}</p> })}
             {hint.map(|report| view! { <p class="note">"Simulated workers have rehearsed this study. "<a href=report>"See their pilot report"</a></p> })}
             {groups.collect_view()}
             <p><a href=toggle>{name}</a></p>

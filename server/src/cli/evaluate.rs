@@ -67,8 +67,18 @@ struct Report<'a> {
 pub async fn run(data: &Path, args: Args) -> anyhow::Result<()> {
     let Args { collection, layers, reference, by, set, tune_on, speaker, include_flagged, terms, json } = args;
     let (terms, speaker_field) = (terms.terms()?, speaker);
-    let request =
-        EvaluationRequest { collection, reference, layers, set, by, speaker_field, terms, tune_on, include_flagged };
+    let request = EvaluationRequest {
+        collection,
+        reference,
+        layers,
+        set,
+        by,
+        speaker_field,
+        terms,
+        tune_on,
+        include_flagged,
+        pinned_by: None,
+    };
     let done = Service::open(data).await?.evaluate(&Viewer::command_line(), &request).await?;
     let (first, other_layers) = (&done.layers[0], &done.layers[1..]);
     let report =

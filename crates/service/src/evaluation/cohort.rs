@@ -62,13 +62,14 @@ pub(super) fn judged_layers(collection: &Collection, reference: &Layer, names: &
 }
 
 impl Service {
-    /// By the recording's key.
-    pub(super) async fn current_revisions(&self, layer: &Layer) -> Result<HashMap<i64, Current>> {
+    /// By the recording's key: the current ones, or those that a study pinned.
+    pub(super) async fn current_revisions(&self, layer: &Layer, study: Option<i64>) -> Result<HashMap<i64, Current>> {
         let rows = sqlx::query_as(
-            "SELECT t.recording, t.revision, v.words, v.mismatched, v.end_ms NOTNULL AS timed
-             FROM transcript t JOIN revision v ON v.key = t.revision WHERE t.layer = ?",
+            "SELECT v.recording, v.key AS revision, v.words, v.mismatched, v.end_ms NOTNULL AS timed FROM revision v
+             WHERE v.key IN (SELECT revision FROM transcript WHERE layer = ?1 AND ?2 IS NULL
+                 UNION ALL SELECT revision FROM pinned_transcript WHERE (study, layer) = (?2, ?1))",
         );
-        let rows: Vec<Current> = rows.bind(layer.key).fetch_all(self.database.read()).await?;
+        let rows: Vec<Current> = rows.bind(layer.key).bind(study).fetch_all(self.database.read()).await?;
         Ok(rows.into_iter().map(|row| (row.recording, row)).collect())
     }
 
@@ -94,10 +95,11 @@ impl Service {
         reference: &Layer,
         layers: &[Layer],
         include_flagged: bool,
+        study: Option<i64>,
     ) -> Result<(Cohort, Vec<Recording>)> {
         let mut held = Vec::new();
         for layer in std::iter::once(reference).chain(layers) {
-            held.push((&layer.name, self.current_revisions(layer).await?));
+            held.push((&layer.name, self.current_revisions(layer, study).await?));
         }
         let (mut kept, mut revisions, mut left_out) = (Vec::new(), vec![Vec::new(); held.len()], Vec::new());
         let seals = self.seals_of(&members.iter().map(|member| member.key).collect::<Vec<_>>()).await?;

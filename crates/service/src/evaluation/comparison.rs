@@ -33,7 +33,7 @@ impl Service {
         let reading = self.read_in_scope(&scope, id, None, Aids::ALL.into(), &links::collection(within)).await?;
         let mut revisions = Vec::new();
         for side in [&reference, &layer] {
-            let current = self.current_revisions(side).await?.remove(&recording);
+            let current = self.current_revisions(side, None).await?.remove(&recording);
             revisions.push(
                 current
                     .ok_or_else(|| Error::NotFound(format!("\"{id}\" has no transcript in {}", side.name)))?

@@ -57,7 +57,7 @@ impl Service {
             return Err(invalid(format!("the layer's name must say what it is; try \"simulated-{layer}\"")));
         }
         let members = self.members(&collection, set.as_ref()).await?;
-        let (cohort, recordings) = self.cohort(members, &reference, &[], false).await?;
+        let (cohort, recordings) = self.cohort(members, &reference, &[], false, None).await?;
         let (ids, references): (Vec<_>, Vec<_>) = recordings.into_iter().map(|it| (it.id, it.reference)).unzip();
         let (made, tally) =
             blocking(move || scoring::degrade::degrade(&references, wer, seed).map_err(invalid)).await?;

@@ -22,6 +22,7 @@ use crate::{
     Error, Result, Role, Service, Viewer, blocking,
     collections::{Collection, Layer},
     sets::Member,
+    studies::Study,
 };
 use cohort::Cohort;
 use model::{CollectionId, LayerName, SetName};
@@ -45,6 +46,8 @@ pub struct EvaluationRequest {
     pub tune_on: Option<SetName>,
     /// Also score pairs that `align` flagged.
     pub include_flagged: bool,
+    /// Take the recordings, their metadata and their transcripts as this study pinned them.
+    pub pinned_by: Option<Arc<Study>>,
 }
 
 impl EvaluationRequest {
@@ -59,6 +62,7 @@ impl EvaluationRequest {
             terms: Terms::default(),
             tune_on: None,
             include_flagged: false,
+            pinned_by: None,
         }
     }
 }
@@ -104,6 +108,13 @@ impl Service {
         let reference = cohort::reference_layer(&collection, request.reference.as_ref())?;
         let layers = cohort::judged_layers(&collection, &reference, &request.layers)?;
         let mut members = self.members(&collection, request.set.as_ref()).await?;
+        if let Some(study) = &request.pinned_by {
+            let scope = self.study_scope(study, None).await?;
+            let mut metadata = self.metadata(&scope, (0..scope.entries.len()).collect()).await?;
+            members.retain_mut(|it| {
+                scope.find(&it.id).map(|slot| it.metadata = std::mem::take(&mut metadata[slot])).is_ok()
+            });
+        }
         let (mut tuning, mut shared_speakers) = (None, 0);
         if let Some(name) = &request.tune_on {
             let dev = self.members(&collection, Some(name)).await?;
@@ -156,7 +167,8 @@ impl Service {
         layers: &[Layer],
         by: &[Grouping],
     ) -> Result<Trial> {
-        let (cohort, recordings) = self.cohort(members, reference, layers, request.include_flagged).await?;
+        let study = request.pinned_by.as_ref().map(|study| study.key);
+        let (cohort, recordings) = self.cohort(members, reference, layers, request.include_flagged, study).await?;
         let evaluator = Arc::new(Evaluator::new(recordings, by, request.speaker_field.as_deref()).map_err(invalid)?);
         let terms = self.term_list(viewer, &request.terms, evaluator.clone()).await?;
         Ok(Trial { cohort, evaluator, terms })
@@ -170,10 +182,14 @@ impl Service {
         (at, layer): (usize, &Layer),
         threshold: Option<f64>,
     ) -> Result<Assessment> {
-        let ((hypotheses, _), detections) = tokio::try_join!(
-            self.transcripts(&trial.cohort.revisions[at], &trial.cohort.sealed),
-            self.detect(viewer, &request.collection, Some(&layer.name), trial.terms.clone()),
-        )?;
+        let ((hypotheses, _), detections) =
+            tokio::try_join!(self.transcripts(&trial.cohort.revisions[at], &trial.cohort.sealed), async {
+                let (layer, terms) = (Some(&layer.name), trial.terms.clone());
+                match &request.pinned_by {
+                    Some(study) => self.detect_in(&*self.study_scope(study, layer).await?, terms).await,
+                    None => self.detect(viewer, &request.collection, layer, terms).await,
+                }
+            },)?;
         let (evaluator, terms, sealed) = (trial.evaluator.clone(), trial.terms.clone(), trial.cohort.sealed.clone());
         blocking(move || {
             let places: HashMap<_, _> = evaluator.recordings().iter().map(|it| &it.id).zip(0..).collect();

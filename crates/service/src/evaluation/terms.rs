@@ -46,7 +46,7 @@ impl Service {
         require_evaluator(viewer)?;
         let collection = self.collection(viewer, collection).await?;
         let reference = cohort::reference_layer(&collection, reference)?;
-        let (_, recordings) = self.cohort(self.members(&collection, set).await?, &reference, &[], false).await?;
+        let (_, recordings) = self.cohort(self.members(&collection, set).await?, &reference, &[], false, None).await?;
         self.term_list(viewer, terms, Arc::new(Evaluator::new(recordings, &[], None).map_err(invalid)?)).await
     }
 

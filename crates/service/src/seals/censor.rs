@@ -181,9 +181,8 @@ impl Service {
             }
             censor.spans.insert(id.parse()?, seals);
         }
-        let is_sealed = |item: &study::KeyItem| {
-            censor.spans.get(&item.recording).is_some_and(|seals| sealing::is_sealed(seals, Some(item.span())))
-        };
+        let is_sealed =
+            |item: &study::KeyItem| censor.spans.get(&item.recording).is_some_and(|seals| item.is_under(seals));
         let questions = study.design.questions.iter().filter(|question| question.answers.iter().any(is_sealed));
         censor.questions = questions.map(|question| question.id.clone()).collect();
 

@@ -1,7 +1,7 @@
 //! Batch keyword search under the paper's rule, for evaluation.
 
 use super::Target;
-use crate::{Result, Role, Service, Viewer, access::Audience};
+use crate::{Result, Role, Service, Viewer, access::Audience, scope::Scope};
 pub use index::Detection;
 use model::{CollectionId, LayerName, RecordingId};
 use std::sync::Arc;
@@ -29,8 +29,12 @@ impl Service {
         }
         let target = Target { collection: Some(collection.clone()), layer: layer.cloned() };
         let scope = self.scope_for(&*self.catalog().await?, viewer, Audience::Researchers, &target).await?;
+        self.detect_in(&scope, terms).await
+    }
+
+    pub(crate) async fn detect_in(&self, scope: &Scope, terms: Vec<String>) -> Result<Detections> {
         let terms: Arc<[String]> = terms.into();
-        let terms = self.with_view(&scope, move |view| terms.iter().map(|term| view.detect(term)).collect()).await?;
+        let terms = self.with_view(scope, move |view| terms.iter().map(|term| view.detect(term)).collect()).await?;
         Ok(Detections { recordings: scope.entries.iter().map(|entry| entry.id.clone()).collect(), terms })
     }
 }

@@ -4,7 +4,7 @@ use super::opening::{leak, purge_time};
 use crate::{
     Error, Result, Role, Service, Viewer, collections::Collection, evaluation::reference_layer, now, sets::Member,
 };
-use model::{Millis, RecordingId, sealing, search::counted};
+use model::{Millis, RecordingId, search::counted};
 use serde::Serialize;
 use sqlx::types::Json;
 use std::collections::{BTreeSet, HashSet};
@@ -149,8 +149,7 @@ impl Service {
         }
         let seals = self.seals_of(&members.iter().map(|member| member.key).collect::<Vec<_>>()).await?;
         for (member, seals) in members.iter().filter_map(|member| Some((member, seals.get(&member.key)?))) {
-            let is_sealed =
-                |item: &study::KeyItem| item.recording == member.id && sealing::is_sealed(seals, Some(item.span()));
+            let is_sealed = |item: &study::KeyItem| item.recording == member.id && item.is_under(seals);
             for question in design.questions.iter().filter(|question| question.answers.iter().any(is_sealed)) {
                 let (question, id) = (&question.id, &member.id);
                 checked.problems.push(format!("question \"{question}\" has evidence in a sealed passage of \"{id}\""));

@@ -2,13 +2,13 @@
 
 use super::{HitRecord, Study};
 use crate::{
-    Error, Result, Service,
+    Error, Result, Service, Viewer,
     access::Audience,
     evaluation::sought_terms,
     scope::{Scope, ScopeKey},
 };
 use index::{Query, View, Window};
-use model::{LayerName, Millis, Span, search::Aids, stored};
+use model::{LayerName, Millis, Span, StudyId, search::Aids, stored};
 use std::{collections::HashMap, sync::Arc};
 use study::{Condition, Failure, KeyItem, Trial};
 
@@ -31,9 +31,25 @@ fn lies_in(item: &KeyItem, span: Option<Span>, slack: Millis) -> bool {
 }
 
 impl Service {
-    pub(super) async fn study_scope(&self, study: &Study, layer: Option<&LayerName>) -> Result<Arc<Scope>> {
+    pub(crate) async fn study_scope(&self, study: &Study, layer: Option<&LayerName>) -> Result<Arc<Scope>> {
         let key = ScopeKey::Pinned { audience: Audience::Researchers, study: study.key, layer: layer.cloned() };
         self.scope(&*self.catalog().await?, &key).await
+    }
+
+    /// What its researcher must be told, if a librarian has since kept any question's evidence from workers.
+    pub async fn lost_evidence(&self, viewer: &Viewer, id: &StudyId) -> Result<Option<String>> {
+        let study = self.study(viewer, id).await?;
+        let key = ScopeKey::Pinned { audience: Audience::Workers, study: study.key, layer: None };
+        let scope = self.scope(&*self.catalog().await?, &key).await?;
+        let is_lost = |item: &KeyItem| {
+            let entry = scope.find(&item.recording).map(|slot| &scope.entries[slot]);
+            !entry.is_ok_and(|entry| entry.sight.transcript && !item.is_under(entry.seals()))
+        };
+        let lost = study.design.questions.iter().filter(|question| question.answers.iter().any(is_lost));
+        let lost: Vec<&str> = lost.map(|question| question.id.as_str()).collect();
+        Ok((!lost.is_empty()).then(|| {
+            format!("Evidence for these questions has been sealed or withdrawn since the study opened, so workers can no longer find it: {}.", lost.join(", "))
+        }))
     }
 }
 

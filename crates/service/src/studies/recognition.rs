@@ -8,6 +8,7 @@ use crate::{
 use model::LayerName;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
+use std::sync::Arc;
 use study::{
     analysis::{LayerFigures, Recognition},
     stats::Estimate,
@@ -39,7 +40,7 @@ impl Service {
     pub(super) async fn add_recognition(
         &self,
         viewer: &Viewer,
-        study: &Study,
+        study: &Arc<Study>,
         terms: Vec<String>,
         by: &[Grouping],
         layers: &mut [LayerFigures],
@@ -76,7 +77,7 @@ impl Service {
     async fn measure_recognition(
         &self,
         viewer: &Viewer,
-        study: &Study,
+        study: &Arc<Study>,
         terms: Vec<String>,
         by: &[Grouping],
     ) -> Result<Measured> {
@@ -89,7 +90,7 @@ impl Service {
         let request = EvaluationRequest {
             reference: study.reference.clone(),
             layers,
-            set: design.set.clone(),
+            pinned_by: Some(study.clone()),
             by: by.to_vec(),
             terms: Terms::Given(terms),
             ..EvaluationRequest::new(design.collection.clone())
@@ -112,15 +113,6 @@ impl Service {
                 judged.assessment.groups.iter().map(|it| (Some((it.field.clone(), it.name.clone())), &it.scores));
             let all = [(None, &judged.assessment.overall)].into_iter().chain(groups);
             measured.figures.extend(all.map(|(group, scores)| (judged.layer.name.clone(), group, recognition(scores))));
-        }
-        let changed = sqlx::query(
-            "SELECT 1 FROM pinned_transcript p WHERE study = ? AND NOT EXISTS (SELECT 1 FROM transcript WHERE revision = p.revision)",
-        );
-        if changed.bind(study.key).fetch_optional(self.database.read()).await?.is_some() {
-            measured.notes.push(
-                "Some transcripts have changed since the study opened. WER and ATWV are of them as they are now."
-                    .into(),
-            );
         }
         Ok(measured)
     }

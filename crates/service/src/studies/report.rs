@@ -98,7 +98,7 @@ impl Service {
             .add_recognition(viewer, &study, terms.into_iter().collect(), &options.by, &mut analysis.layers)
             .await?;
 
-        let mut notes = Vec::new();
+        let mut notes = Vec::from_iter(self.lost_evidence(viewer, id).await?);
         if simulated > 0 {
             notes.push(format!(
                 "Simulated workers did {simulated} of these {}. Their results show the tool, not how people search.",

@@ -51,6 +51,11 @@ pub struct KeyItem {
 }
 
 impl KeyItem {
+    /// Whether any of its recording's seals touches it.
+    pub fn is_under(&self, seals: &[Span]) -> bool {
+        model::sealing::is_sealed(seals, Some(self.span()))
+    }
+
     /// A missing edge is the recording's own.
     pub fn span(&self) -> Span {
         Span::new(self.start.unwrap_or_default(), self.end.unwrap_or(Millis(u32::MAX)))

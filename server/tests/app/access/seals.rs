@@ -135,10 +135,21 @@ async fn moving_a_part_moves_its_seals_and_its_links() {
 }
 
 #[tokio::test]
-async fn a_study_is_not_opened_on_sealed_evidence() {
+async fn a_study_is_not_opened_on_sealed_evidence_and_one_that_is_open_says_so() {
     let app = published().await;
     open_study(&app).await;
-    seal(&app);
+    super::finished_worker(&app).await;
+    let researcher = app.signed_in("researcher", service::Role::Researcher).await;
+    for sealed in [false, true] {
+        sealed.then(|| seal(&app));
+        for page in ["/studies/s", "/studies/s/report"] {
+            assert_eq!(
+                researcher.get(page).await.ok().text().contains("no longer find it: q0, q1, q2"),
+                sealed,
+                "{page}"
+            );
+        }
+    }
     assert!(
         app.refusal(&["study", "check", "study.toml"])
             .contains("question \"q0\" has evidence in a sealed passage of \"one\"")

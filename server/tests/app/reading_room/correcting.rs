@@ -223,3 +223,20 @@ async fn an_edit_of_a_passage_that_has_been_removed_takes_no_other_passages_plac
     assert_eq!(page.matches("</textarea>").count(), 3);
     assert!(!page.contains("gong</textarea>"));
 }
+
+#[tokio::test]
+async fn a_studys_report_measures_the_transcripts_that_its_workers_had() {
+    let app =
+        crate::studies::study("reference = 'goldlayer'\nconditions = [{ name = 'm', layer = 'machinelayer' }]", 3)
+            .await;
+    let mut worker = Worker::enter(&app, "/take/s").await;
+    for _ in 0..3 {
+        worker.ask("search", json!({ "q": "chapel ferry" })).await.ok();
+        worker.reply("gave_up", "", &[]).await;
+    }
+    let figures = || app.run_json(&["study", "report", "s"])["layers"].take();
+    let before = figures();
+    assert!(before[0]["wer"]["value"].as_f64().unwrap() > 1.0, "{before}");
+    app.run(&["import", "gold", "--collection", "c", "--layer", "machinelayer", "--replace"]);
+    assert_eq!(figures(), before);
+}
