@@ -117,7 +117,7 @@ impl Folder {
         let lasts = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
             let is_derived = DERIVED.contains(&&*name) || name.starts_with(DATABASE) || name.ends_with(".lock");
-            !(entry.depth() == 1 && is_derived) && !is_unfinished(&name)
+            !(is_unfinished(&name) || entry.depth() == 1 && is_derived)
         };
         let mut names = Vec::new();
         // The media may be a link to a larger disk.
