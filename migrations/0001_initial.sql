@@ -256,7 +256,7 @@ CREATE TABLE utterance (
     -- How much more is heard before it, and after.
     lead_ms INTEGER NOT NULL,
     tail_ms INTEGER NOT NULL,
-    state TEXT NOT NULL CHECK (state IN ('held', 'sent', 'done', 'skipped')),
+    state TEXT NOT NULL CHECK (state IN ('held', 'sent', 'recalled', 'done', 'skipped')),
     person TEXT NOT NULL,
     -- The export that it went out in, if it did.
     batch INTEGER,

@@ -214,6 +214,10 @@ pub enum Cause {
     Erased(RecordingId),
     #[error("the collection already has a recording {0}, which is left as it is")]
     AlreadyHeld(RecordingId),
+    #[error(
+        "is not imported: people have transcribed utterances of the old media; if it is the same speech, confirm with --replace"
+    )]
+    Transcribed,
     #[error("the recording is withheld until a librarian has checked and confirmed its seals")]
     SealsInDoubt,
     #[error(

@@ -13,4 +13,4 @@ mod words;
 pub use clip::{MARGIN, Transcriber, clips};
 pub use pool::{Instance, Pool, Utterance};
 pub use selector::{Pick, Reason, Selector, Strategy};
-pub use words::{Class, Counts, said, spelled_out};
+pub use words::{Class, Counts, either_way, said, spelled_out};

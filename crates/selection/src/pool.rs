@@ -72,7 +72,9 @@ impl Pool {
     }
 
     fn hear(&mut self, written: &str, posterior: f32) {
-        let mut tokens = text::Tokens::new(written);
+        // Nobody types `[noise]` or `<unk>` as a word, so it would stay rare for ever.
+        let spoken = scoring::normalise::spoken(&[written]).next().map_or("", |(_, word)| word);
+        let mut tokens = text::Tokens::new(spoken);
         while let Some(token) = tokens.advance() {
             let word = self.words.add(token.folded);
             self.expected.resize(self.words.count(), 0.0);

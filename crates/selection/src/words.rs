@@ -22,6 +22,14 @@ pub fn spelled_out(tokens: Vec<String>) -> Vec<String> {
     tokens.into_iter().flat_map(spell).collect()
 }
 
+/// With each number also in its usual words, so that it counts whichever way the recogniser writes it.
+pub fn either_way(mut tokens: Vec<String>) -> Vec<String> {
+    let numbers: Vec<String> =
+        tokens.iter().filter(|token| token.contains(|it: char| it.is_ascii_digit())).cloned().collect();
+    tokens.extend(spelled_out(numbers).into_iter().filter(|word| !word.contains(|it: char| it.is_ascii_digit())));
+    tokens
+}
+
 /// How often each word has been transcribed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counts(BTreeMap<String, u32>);

@@ -85,7 +85,7 @@ impl Folder {
 
     /// Exists from the start of a restoration to its end.
     pub fn restoring(&self) -> PathBuf {
-        self.0.join("restoring")
+        self.0.join("earwitness-restore-unfinished")
     }
 
     pub fn media(&self) -> PathBuf {
@@ -113,6 +113,7 @@ impl Folder {
     }
 
     /// The files that a backup needs besides the database, with `/` between the parts of their paths.
+    /// One that cannot be looked at is among them, so that the failure to copy it is reported.
     pub fn lasting_files(&self) -> Result<Vec<String>> {
         let lasts = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
@@ -122,23 +123,15 @@ impl Folder {
         let mut names = Vec::new();
         // The media may be a link to a larger disk.
         for entry in walkdir::WalkDir::new(&self.0).min_depth(1).follow_links(true).into_iter().filter_entry(lasts) {
-            match entry {
-                Ok(entry) if entry.file_type().is_file() => {
-                    let parts = entry.path().strip_prefix(&self.0).unwrap_or(entry.path()).iter();
-                    let parts: Option<Vec<&str>> = parts.map(|part| part.to_str()).collect();
-                    let unfit =
-                        || Error::Invalid(format!("{} is not valid Unicode; rename it", entry.path().display()));
-                    names.push(parts.ok_or_else(unfit)?.join("/"));
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    let path = error.path().unwrap_or(&self.0).to_owned();
-                    let has_gone = path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound);
-                    if !has_gone && !path.ends_with(LOST_AND_FOUND) {
-                        return Err(Error::file(&path)(error.into()));
-                    }
-                }
-            }
+            let path = match &entry {
+                Ok(entry) => entry.file_type().is_file().then(|| entry.path()),
+                Err(error) => error.path().filter(|path| !path.ends_with(LOST_AND_FOUND)),
+            };
+            let Some(path) = path else { continue };
+            let parts: Option<Vec<&str>> =
+                path.strip_prefix(&self.0).unwrap_or(path).iter().map(|it| it.to_str()).collect();
+            let unfit = || Error::Invalid(format!("{} is not valid Unicode; rename it", path.display()));
+            names.push(parts.ok_or_else(unfit)?.join("/"));
         }
         Ok(names)
     }

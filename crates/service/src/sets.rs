@@ -10,6 +10,9 @@ use sqlx::types::Json;
 pub struct NamedSet {
     #[sqlx(try_from = "String")]
     pub name: SetName,
+    /// That of the partition which made it.
+    #[serde(skip)]
+    pub prefix: String,
     #[sqlx(json)]
     pub recordings: Vec<RecordingId>,
 }
@@ -45,6 +48,8 @@ pub(crate) struct Member {
     pub duration_ms: Option<u32>,
     /// Whether workers may be given it.
     pub cleared: bool,
+    #[sqlx(json(nullable))]
+    pub release: Option<crate::access::Release>,
 }
 
 impl Service {
@@ -54,7 +59,7 @@ impl Service {
 
     async fn sets_of(&self, collection: &Collection) -> Result<Vec<NamedSet>> {
         let sets = sqlx::query_as(
-            "SELECT m.name, json_group_array(r.id ORDER BY r.id) AS recordings
+            "SELECT m.name, m.prefix, json_group_array(r.id ORDER BY r.id) AS recordings
              FROM set_member m JOIN recording r ON r.key = m.recording WHERE m.collection = ? AND r.taken_down_at IS NULL GROUP BY m.name",
         );
         Ok(sets.bind(collection.key).fetch_all(self.database.read()).await?)
@@ -63,7 +68,7 @@ impl Service {
     /// The recordings of a set, or with no set of the whole collection, by id. None is taken down.
     pub(crate) async fn members(&self, collection: &Collection, set: Option<&SetName>) -> Result<Vec<Member>> {
         let members: Vec<Member> = sqlx::query_as(
-            "SELECT r.key, r.id, r.cleared, d.metadata, coalesce(
+            "SELECT r.key, r.id, r.cleared, r.release, d.metadata, coalesce(
                  (SELECT offset_ms + duration_ms FROM part WHERE recording = r.key ORDER BY number DESC LIMIT 1),
                  (SELECT max(end_ms) FROM revision v JOIN transcript t ON t.revision = v.key WHERE v.recording = r.key)
              ) AS duration_ms
@@ -102,7 +107,7 @@ impl Service {
         for set in &mut partition.sets {
             set.name.insert_str(0, &prefix);
             let recordings = set.members.iter().map(|&at| all[at].id.clone()).collect();
-            members.push(NamedSet { name: set.name.parse()?, recordings });
+            members.push(NamedSet { name: set.name.parse()?, prefix: prefix.clone(), recordings });
         }
         if !dry_run {
             let keys = partition.sets.iter().map(|set| set.members.iter().map(|&at| all[at].key).collect());

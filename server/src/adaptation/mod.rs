@@ -6,7 +6,7 @@ mod hearing;
 mod recipe;
 mod tuning;
 
-pub use corpus::{Corpus, HeldOut, sentence};
+pub use corpus::{Corpus, HeldOut, cut, sentence};
 pub use decoder::{Decoder, Summary};
 pub use hearing::{Heard, Hearing, digest, joined};
 pub use recipe::{Recipe, Texts};

@@ -54,6 +54,10 @@ impl Service {
         let account = account.ok_or_else(|| Error::NotFound(format!("there is no account {name:?}")))?;
         require_other(viewer, account)?;
         sqlx::query("DELETE FROM credential WHERE account = ?").bind(account).execute(&mut *write).await?;
+        sqlx::query("DELETE FROM utterance WHERE state = 'held' AND person = ? COLLATE NOCASE")
+            .bind(name)
+            .execute(&mut *write)
+            .await?;
         Deed::on_site(format!("Closed the account {name}.")).note(&mut write, staff).await?;
         write.commit().await
     }

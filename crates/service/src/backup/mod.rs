@@ -50,7 +50,14 @@ pub async fn create(viewer: &Viewer, data: &Path, to: &Path, earlier: Option<&Pa
     }
     let existed = to.exists();
     folder::make_private(to)?;
-    let mirror = Mirror { folder, to: to.join(FILES), earlier, files: BTreeMap::new(), reused: HashSet::new() };
+    let mirror = Mirror {
+        folder,
+        to: to.join(FILES),
+        earlier,
+        files: BTreeMap::new(),
+        reused: HashSet::new(),
+        unreadable: Vec::new(),
+    };
     let outcome = fill(mirror, to).await;
     if outcome.is_err() {
         // Most likely the disk is full, and half a backup should not keep it so.
@@ -99,7 +106,7 @@ async fn fill(mut mirror: Mirror, to: &Path) -> Result<Summary> {
                 folder.media().join(name).display()
             )
         });
-        let problems = problems.collect();
+        let problems = problems.chain(mirror.unreadable.iter().cloned()).collect();
         let reused = mirror.files.keys().filter(|name| mirror.reused.contains(*name)).count();
         let manifest = Manifest { version, made_at, database, files: mirror.files };
         manifest.sync_folders(&mirror.to)?;
@@ -116,16 +123,26 @@ struct Mirror {
     earlier: Option<(PathBuf, BTreeMap<String, Entry>)>,
     files: BTreeMap<String, Entry>,
     reused: HashSet<String>,
+    /// A failing disk is the very time to keep all the rest.
+    unreadable: Vec<String>,
 }
 
 impl Mirror {
     /// Copies each file that is new or has changed, and gives the names of all.
     fn add_new(&mut self) -> Result<HashSet<String>> {
         let mut present = HashSet::new();
+        self.unreadable.clear();
         for name in self.folder.lasting_files()? {
             match self.add(&name) {
-                Err(Error::File { cause, .. })
-                    if cause.kind() == io::ErrorKind::NotFound && !self.folder.root().join(&name).exists() => {}
+                Err(Error::File { path, cause }) if path == self.folder.root().join(&name) => {
+                    let _ = self.files.remove(&name);
+                    let _ = fs::remove_file(self.to.join(&name));
+                    // One that has gone since it was listed is no loss.
+                    let is_there = !path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
+                    self.unreadable.extend(
+                        is_there.then(|| format!("{} cannot be read ({cause}), so it was left out", path.display())),
+                    );
+                }
                 added => _ = added.map(|()| present.insert(name))?,
             }
         }

@@ -9,7 +9,11 @@ use crate::{
     database::newest_version,
     folder::{self, Folder},
 };
-use std::{fs, io::ErrorKind, path::Path};
+use std::{
+    fs,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
 
 /// `data` must be new or empty, or hold only an attempt that did not finish. A damaged database stops
 /// it. Any other damaged file is left out and named in `problems`, since the rest may be all that there is.
@@ -40,8 +44,12 @@ fn copy_back(manifest: &Manifest, backup: &Path, folder: &Folder) -> Result<Summ
     let lock = fs::File::create(&mark).map_err(Error::file(&mark))?;
     lock.try_lock().map_err(|_| Error::Conflict(format!("{} is being restored already", root.display())))?;
     folder::sync_names(root)?;
-    // The mark is made only in a vacant folder, so everything else here is an earlier attempt's.
-    folder::contents(root)?.iter().filter(|path| **path != mark).try_for_each(|path| folder::remove(path))?;
+    // Only what an earlier attempt at this backup can have made is cleared away.
+    let is_ours = |path: &&PathBuf| {
+        let is_named = |name: &String| name.split('/').next().is_some_and(|top| **path == root.join(top));
+        **path == folder.database() || **path == folder.media() || manifest.files.keys().any(is_named)
+    };
+    folder::contents(root)?.iter().filter(is_ours).try_for_each(|path| folder::remove(path))?;
     if let Some(damage) = bring_back(&backup.join(DATABASE), &folder.database(), &manifest.database)? {
         fs::remove_file(&mark).map_err(Error::file(&mark))?;
         return Err(Error::Invalid(format!("{damage}; use another backup")));
@@ -68,6 +76,10 @@ fn bring_back(from: &Path, to: &Path, entry: &Entry) -> Result<Option<String>> {
         }
         Err(Error::File { path, cause }) if path == from && cause.kind() == ErrorKind::NotFound => {
             Ok(Some(format!("{} is missing", from.display())))
+        }
+        Err(Error::File { path, cause }) if path == from => {
+            let _ = fs::remove_file(to);
+            Ok(Some(format!("{} cannot be read ({cause})", from.display())))
         }
         Err(fault) => Err(fault),
     }

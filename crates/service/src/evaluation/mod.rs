@@ -28,7 +28,10 @@ use cohort::Cohort;
 use model::{CollectionId, LayerName, SetName};
 use scoring::evaluation::{Evaluator, Found};
 use serde::Serialize;
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 #[derive(Debug, Clone)]
 pub struct EvaluationRequest {
@@ -162,13 +165,25 @@ impl Service {
         &self,
         viewer: &Viewer,
         request: &EvaluationRequest,
-        members: Vec<Member>,
+        mut members: Vec<Member>,
         reference: &Layer,
         layers: &[Layer],
         by: &[Grouping],
     ) -> Result<Trial> {
         let study = request.pinned_by.as_ref().map(|study| study.key);
-        let (cohort, recordings) = self.cohort(members, reference, layers, request.include_flagged, study).await?;
+        let trained =
+            sqlx::query_scalar("SELECT recording FROM layer_source WHERE layer IN (SELECT value FROM json_each(?))");
+        let keys = sqlx::types::Json(layers.iter().map(|layer| layer.key).collect::<Vec<_>>());
+        let trained: HashSet<i64> = trained.bind(keys).fetch_all(self.database.read()).await?.into_iter().collect();
+        let seen: Vec<Member> = members.extract_if(.., |member| trained.contains(&member.key)).collect();
+        if members.is_empty() && !seen.is_empty() {
+            return Err(invalid(
+                "an adapted layer was trained on all these recordings, which would flatter it; choose other layers, or another set",
+            ));
+        }
+        let (mut cohort, recordings) = self.cohort(members, reference, layers, request.include_flagged, study).await?;
+        let reason = "an adapted layer was trained on them";
+        cohort.left_out.extend(seen.into_iter().map(|member| LeftOut { id: member.id, reason: reason.into() }));
         let evaluator = Arc::new(Evaluator::new(recordings, by, request.speaker_field.as_deref()).map_err(invalid)?);
         let terms = self.term_list(viewer, &request.terms, evaluator.clone()).await?;
         Ok(Trial { cohort, evaluator, terms })

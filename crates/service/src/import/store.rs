@@ -92,6 +92,14 @@ async fn store(
                 _ => {}
             }
         }
+        let files = |parts: &[Part]| parts.iter().map(|part| (part.file.clone(), part.url.clone())).collect::<Vec<_>>();
+        if !request.replace && !files(&parts).starts_with(&files(&held.parts)) {
+            let typed = sqlx::query("SELECT 1 FROM utterance WHERE recording = ? AND state IN ('sent', 'done')");
+            if typed.bind(recording).fetch_optional(&mut **write).await?.is_some() {
+                report.errors.push(Cause::Transcribed.of(&path));
+                return Ok(None);
+            }
+        }
         if sealed && (parts != held.parts || (has_revision && revision.is_some())) {
             if !request.replace {
                 report.errors.push(Cause::Sealed.of(&path));

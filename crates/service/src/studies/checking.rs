@@ -141,7 +141,7 @@ impl Service {
     ) -> Result<()> {
         checked.problems.extend(some_of(members.iter().filter(|it| !it.cleared).map(|it| &it.id)).map(|ids| {
             format!(
-                "a librarian must clear {ids} for workers, on the collection's Manage page or with `access --clear`"
+                "a librarian must clear {ids} for workers, on the collection's Manage page or with the command `access`"
             )
         }));
         if !collection.fields.is_empty() && collection.fields.iter().all(|field| !field.cleared) {

@@ -113,10 +113,10 @@ impl Service {
         viewer.require(Role::Librarian)?;
         let collection = self.collection(viewer, collection).await?;
         let mut write = self.database.write().await?;
-        let delete = sqlx::query(
-            "DELETE FROM utterance WHERE (state, batch) = ('sent', ?) AND recording IN (SELECT key FROM recording WHERE collection = ?)",
+        let recall = sqlx::query(
+            "UPDATE utterance SET state = 'recalled' WHERE (state, batch) = ('sent', ?) AND recording IN (SELECT key FROM recording WHERE collection = ?)",
         );
-        let recalled = delete.bind(batch).bind(collection.key).execute(&mut *write).await?.rows_affected();
+        let recalled = recall.bind(batch).bind(collection.key).execute(&mut *write).await?.rows_affected();
         write.commit().await.map(|()| recalled)
     }
 
@@ -142,7 +142,7 @@ impl Service {
                 None => returned.warnings.push(here(&format!("this collection is not waiting for a clip {name:?}"))),
                 Some(_) if text.is_empty() => returned.blank += 1,
                 // Staff may have mended it since an earlier import of the same sheet.
-                Some(it) if it.state != State::Sent && it.text != text => {
+                Some(it) if !matches!(it.state, State::Sent | State::Recalled) && it.text != text => {
                     returned.warnings.push(here(&"this clip already has another transcript, which stays"));
                 }
                 Some(it) if *texts.entry(&it.id).or_insert(text.clone()) != text => {
@@ -158,7 +158,7 @@ impl Service {
         let mut write = self.database.write().await?;
         for (id, text) in texts {
             let update = sqlx::query(
-                "UPDATE utterance SET state = 'done', text = ?, person = ?, changed_at = ? WHERE id = ? AND state = 'sent'",
+                "UPDATE utterance SET state = 'done', text = ?, person = ?, changed_at = ? WHERE id = ? AND state IN ('sent', 'recalled')",
             );
             let changed = update.bind(text).bind(person).bind(now()).bind(id).execute(&mut *write).await?;
             returned.imported += changed.rows_affected() as usize;

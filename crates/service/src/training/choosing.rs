@@ -5,10 +5,13 @@ use crate::{
     Error, Result, Role, Service, Viewer, blocking,
     collections::{Collection, Layer},
 };
-use model::{CollectionId, LayerName, Millis, RecordingId, SetName, Span};
+use model::{CollectionId, LayerName, Millis, RecordingId, SetName, Span, search::counted};
 use selection::{Counts, Pool, Reason, Selector, Strategy, Transcriber};
 use serde::Serialize;
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 /// More than any archive has.
 const MOST_HOURS: f64 = 100_000.0;
@@ -125,10 +128,30 @@ impl Service {
         let heard =
             sqlx::query_scalar("SELECT DISTINCT recording FROM part WHERE file NOTNULL OR ? ORDER BY recording");
         let heard: Vec<i64> = heard.bind(audio == Audio::Playable).fetch_all(self.database.read()).await?;
-        let audible: Vec<bool> =
+        let mut audible: Vec<bool> =
             stock.materials.iter().map(|it| audio == Audio::Unneeded || heard.binary_search(&it.key).is_ok()).collect();
-        if !stock.pool.utterances().iter().any(|it| audible[it.recording]) {
+        let is_empty = |audible: &[bool]| !stock.pool.utterances().iter().any(|it| audible[it.recording]);
+        if is_empty(&audible) {
             return Err(Error::Invalid("none of these recordings has its audio here; import it first".into()));
+        }
+        // Nothing is trained on these, so transcribing them would be wasted.
+        let held_out = sqlx::query_scalar(
+            "SELECT recording FROM set_member WHERE collection = ? AND name IN (prefix || 'dev', prefix || 'eval')",
+        );
+        let held_out: HashSet<i64> =
+            held_out.bind(collection.key).fetch_all(self.database.read()).await?.into_iter().collect();
+        let mut pass_over = |why: &str, is_meant: &dyn Fn(&Material) -> bool| {
+            let meant =
+                stock.materials.iter().zip(&mut audible).filter(|(material, audible)| **audible && is_meant(material));
+            let count = meant.fold(0, |count, (_, audible)| count + u64::from(std::mem::take(audible)));
+            warnings.extend((count > 0).then(|| format!("passed over {} {why}", counted(count, "recording"))));
+        };
+        pass_over("of the dev and eval sets", &|it| request.set.is_none() && held_out.contains(&it.key));
+        pass_over("that a librarian has restricted and not cleared for workers", &|it| {
+            audio == Audio::HeldHere && it.restricted
+        });
+        if is_empty(&audible) {
+            return Err(Error::Invalid(format!("there is nothing to pick from: {}", warnings.join("; "))));
         }
         let (taken, request) = (self.utterances(viewer, &collection).await?, request.clone());
         blocking(move || {
@@ -151,7 +174,7 @@ impl Service {
                 });
                 let transcriber = transcribers.get(it.recording)?.as_ref();
                 unanswered += usize::from(transcriber.is_none());
-                Some(transcriber?.hear(it.channel, it.clip))
+                Some(selection::either_way(transcriber?.hear(it.channel, it.clip)))
             });
             if unanswered > 0 {
                 warnings.push(format!("the feedback layer has no timed transcript for {unanswered} of the picks"));
@@ -186,7 +209,12 @@ impl Service {
         if let Some(reference) = reference {
             for material in self.materials(viewer, collection, None).await? {
                 let Some(transcript) = self.usable_transcript(viewer, &material, reference).await? else { continue };
-                transcribed.extend(transcript.segments.iter().flat_map(|segment| selection::said(segment.text())));
+                transcribed.extend(
+                    transcript
+                        .segments
+                        .iter()
+                        .flat_map(|segment| selection::either_way(selection::said(segment.text()))),
+                );
                 done.push(material.id);
             }
         }
@@ -222,13 +250,13 @@ impl Stock {
     /// What is done counts by its true words, and what is under way by its expected ones.
     fn selector(&self, request: &Selection, taken: &[Utterance], audible: &[bool]) -> Selector<'_> {
         let mut seed = self.transcribed.clone();
-        seed.extend(text::words(&request.seed_text));
+        seed.extend(selection::either_way(selection::said(&request.seed_text)));
         let mut selector = Selector::new(&self.pool, &seed, request.strategy, request.shuffle);
         let all = self.pool.utterances().iter().enumerate();
         all.filter(|(_, it)| !audible[it.recording]).for_each(|(at, _)| selector.exclude(at));
         let numbers: HashMap<i64, usize> = self.materials.iter().map(|it| it.key).zip(0..).collect();
-        for it in taken {
-            selector.learn(&selection::said(&it.text));
+        for it in taken.iter().filter(|it| it.state != State::Recalled) {
+            selector.learn(&selection::either_way(selection::said(&it.text)));
             let number = numbers.get(&it.recording_key);
             for at in number.into_iter().flat_map(|&number| self.pool.overlapping(number, it.channel, it.span())) {
                 selector.exclude(at);

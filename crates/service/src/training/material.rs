@@ -19,6 +19,8 @@ pub struct Material {
     pub id: RecordingId,
     /// What nothing may be derived from.
     pub sealed: Vec<Span>,
+    /// A librarian has kept its media from the public, and has not cleared it for workers.
+    pub(super) restricted: bool,
 }
 
 impl Material {
@@ -55,6 +57,10 @@ impl Service {
         let members = self.members(collection, set).await?;
         let mut seals = self.seals_of(&members.iter().map(|member| member.key).collect::<Vec<_>>()).await?;
         let all = members.into_iter().map(|it| Material {
+            restricted: !it.cleared
+                && it
+                    .release
+                    .is_some_and(|release| ![release.record, release.media].iter().all(|it| it.is_open(crate::now()))),
             key: it.key,
             id: it.id,
             sealed: seals.remove(&it.key).unwrap_or_default(),
@@ -103,6 +109,13 @@ impl Service {
     /// Its masters, of which the sealed spans must be silenced, and the folder for all that is derived from them.
     pub async fn material_files(&self, viewer: &Viewer, material: &Material) -> Result<(Vec<PartFile>, PathBuf)> {
         viewer.require(Role::Librarian)?;
+        let now = self.seals_of(&[material.key]).await?.remove(&material.key).unwrap_or_default();
+        if now.iter().any(|seal| !material.sealed.contains(seal)) {
+            return Err(Error::Conflict(format!(
+                "\"{}\" has been sealed or taken down meanwhile; run this again",
+                material.id
+            )));
+        }
         Ok((self.part_files(material.key).await?, self.folder.heard(material.key)))
     }
 }

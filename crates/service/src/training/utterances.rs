@@ -18,6 +18,8 @@ pub enum State {
     Held,
     /// With an outside service.
     Sent,
+    /// Back in the pool, though what the service did with it can still be imported.
+    Recalled,
     Done,
     Skipped,
 }

@@ -13,10 +13,12 @@ use service::{
     Service, Viewer,
     collections::{Collection, LayerKind},
     evaluation::reference_layer,
+    sets::NamedSet,
     training::Material,
 };
 use speech::Source;
 use std::{
+    collections::BTreeSet,
     io::{self, Write},
     num::NonZero,
     path::Path,
@@ -111,7 +113,10 @@ pub async fn run(data: &Path, args: Args) -> Result<()> {
         None => reference_layer(&collection, None).ok(),
     };
     let known = service.named_sets(&viewer, &collection.id).await?;
-    let usual = |name: &str| known.iter().map(|set| set.name.clone()).find(|set| set.as_str() == name);
+    let prefix = partition_of(&known, &args)?;
+    let usual = |name: &str| {
+        known.iter().map(|set| set.name.clone()).find(|set| set.as_str().strip_prefix(prefix) == Some(name))
+    };
     let (dev, eval) = (args.dev.clone().or_else(|| usual("dev")), args.eval.clone().or_else(|| usual("eval")));
     let held_out = HeldOut::of(&service, &collection, reference.as_ref(), dev.iter().chain(&eval)).await?;
     let mut sets = Vec::new();
@@ -150,6 +155,19 @@ pub async fn run(data: &Path, args: Args) -> Result<()> {
     Ok(())
 }
 
+/// The prefix of the partition whose dev and eval sets are held out unless others are named.
+fn partition_of<'a>(known: &'a [NamedSet], args: &Args) -> Result<&'a str> {
+    let is_named = |set: &&NamedSet| args.train.iter().chain(&args.dev).chain(&args.eval).any(|name| *name == set.name);
+    let named: Vec<&NamedSet> = known.iter().filter(is_named).collect();
+    let prefixes: BTreeSet<&str> =
+        known.iter().filter(|set| named.is_empty() || is_named(set)).map(|set| &*set.prefix).collect();
+    ensure!(
+        prefixes.len() <= 1 || (args.dev.is_some() && args.eval.is_some()),
+        "these sets are of more than one partition; say what to hold out with --dev and --eval"
+    );
+    Ok(prefixes.first().copied().unwrap_or_default())
+}
+
 async fn names(service: &Service, collection: &Collection, args: &Args) -> Result<Vec<LayerName>> {
     let names: Vec<LayerName> = match (&args.name[..], &args.train[..]) {
         ([], []) => vec!["adapted".parse()?],
@@ -186,12 +204,13 @@ pub async fn encode<'a>(
 ) -> Result<()> {
     let mut waiting = Vec::new();
     for material in materials {
-        waiting.extend(hearing.of(service, material).await?.filter(|heard| !heard.is_encoded()));
+        waiting.extend(hearing.of(service, material).await?.filter(|heard| !heard.is_encoded()).map(|_| material));
     }
     let (bar, tell) = output::progress("Encoding");
-    for (done, heard) in waiting.iter().enumerate() {
+    for (done, material) in waiting.iter().enumerate() {
         tell(done, waiting.len());
-        heard.states()?;
+        // Asked for again, since hours may have passed and it may have been sealed or erased.
+        hearing.of(service, material).await?.map(|heard| heard.states()).transpose()?;
     }
     bar.finish_and_clear();
     Ok(())

@@ -86,10 +86,11 @@ impl Trainer<'_> {
         let (all, mut count) = (self.service.utterances(&viewer, self.collection).await?, 0);
         for material in corrected.iter().filter(|_| !self.args.no_corrections) {
             let own = all.iter().filter(|it| it.state == State::Done && it.recording == material.id);
+            let spans: Vec<Span> = own.clone().map(|it| it.span()).collect();
             let own: Vec<_> = own.map(|it| (sentence(&it.text), Some(it.clip()))).collect();
             count += own.len();
             // A correction is the later word on whatever the reference has there.
-            let stands = |clip: Span| own.iter().all(|(_, corrected)| corrected.is_none_or(|it| !it.overlaps(clip)));
+            let stands = |clip: Span| spans.iter().all(|corrected| !corrected.overlaps(clip));
             for (_, whole) in texts.iter_mut().filter(|(whole, _)| !own.is_empty() && whole.id == material.id) {
                 whole.retain(|(_, clip)| clip.is_none_or(stands));
             }

@@ -39,7 +39,8 @@ impl<'a> Speech<'a> {
             let reference = service.usable_transcript(&Viewer::command_line(), material, layer).await?;
             let timed = reference.filter(|it| it.segments.iter().any(|segment| !segment.details().is_empty()));
             let Some((reference, heard)) = timed.zip(hearing.of(service, material).await?) else { continue };
-            let repeated = reference.segments.iter().filter(|segment| held_out.has(&sentence(segment.text())));
+            let sentences = crate::adaptation::cut(reference.clone()).segments;
+            let repeated = sentences.iter().filter(|segment| held_out.has(&sentence(segment.text())));
             all.push(Self { heard, repeated: repeated.filter_map(|segment| segment.span).collect(), reference });
         }
         let needs = "audio, no seal, and a reference with word times that `align --audio` has not flagged";

@@ -90,3 +90,18 @@ async fn a_backup_of_damaged_media_says_so() {
     assert!(app.refusal(&["backup", "saved"]).contains("keep your older backups"));
     assert!(app.path("saved/manifest.json").exists());
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_file_that_cannot_be_read_stops_neither_a_backup_nor_a_restoration() {
+    let app = crate::studies::collection().await;
+    std::os::unix::fs::symlink("nowhere", app.path("data/media/dangling")).unwrap();
+    assert!(app.refusal(&["backup", "kept"]).contains("dangling cannot be read"));
+    let media = super::first_file(&app.path("kept/files/media"));
+    std::fs::remove_file(&media).and_then(|()| std::fs::create_dir(&media)).unwrap();
+    app.write("new/notes.txt", "mine");
+    app.write("new/earwitness-restore-unfinished", "");
+    assert!(app.refusal(&["restore", "kept", "--data", "new"]).contains("cannot be read"));
+    assert_eq!(app.run_json(&["search", "chapel", "--data", "new"])["total_hits"], 2);
+    assert!(app.path("new/notes.txt").exists());
+}

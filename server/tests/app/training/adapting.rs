@@ -58,6 +58,9 @@ async fn one_command_makes_a_layer_for_each_set_and_parts_combine() {
     assert!(arpa.contains("ngram 4=") && members(&app, "train").iter().all(|it| arpa.contains(&own_word(it))));
     assert!(!arpa.contains(&own_word(&members(&app, "eval")[0])) && !arpa.contains("ba do"));
     app.run(&words("evaluate --collection c --layer large --set eval"));
+    assert!(app.run(&words("evaluate --collection c --layer large")).contains("an adapted layer was trained on them"));
+    let picked = app.run_json(&words("select --collection c --layer large --hours 9"))["utterances"].to_string();
+    assert!(members(&app, "eval").iter().all(|id| !picked.contains(&format!("\"recording\":\"{id}\""))));
 
     // Only stored posteriors can serve now, besides the dev set's states.
     let dev = members(&app, "dev")[0][1..].parse::<usize>().unwrap() + 1;
@@ -147,4 +150,11 @@ async fn an_experiment_goes_on_from_where_it_stopped() {
     );
     assert!(app.refusal(&words(&format!("{command} --hours 0.0001 --order 4"))).contains("choose another --out"));
     assert!(app.refusal(&words(&format!("{command} --hours 9"))).contains("ask for smaller budgets"));
+}
+
+#[tokio::test]
+async fn with_two_partitions_it_asks_which_sets_to_hold_out() {
+    let app = corpus("").await;
+    app.run(&words("partition --collection c --prefix b- --eval 0.005 --dev 0.005"));
+    assert!(app.refusal(&words("adapt --collection c")).contains("more than one partition"));
 }

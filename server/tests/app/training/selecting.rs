@@ -72,4 +72,30 @@ async fn a_batch_goes_out_as_clips_and_comes_back_as_a_sheet() {
     assert!(listing["corrections"][0]["text"] == "The weir, yes" && listing["waiting"].as_array().unwrap().len() == 1);
     let next = select(&app, "--hours 1");
     assert!(places(&next) == ["a5", "a7", "b3", "a1"] && next["utterances"][0]["words"][0]["transcribed"] == 1.0);
+    app.write("back.csv", format!("clip,transcript\n{},late\n", ids[2]));
+    assert_eq!(app.run_json(&import)["imported"], 1);
+    assert_eq!(select(&app, "--hours 1 --export 3.zip")["batch"], 3);
+
+    fs::copy(app.path("audio/b.wav"), app.path("audio/a.wav")).unwrap();
+    assert!(app.refusal(&words("import audio --collection c")).contains("transcribed utterances of the old media"));
+}
+
+#[tokio::test]
+async fn a_restricted_recording_goes_to_no_outside_service_unless_it_is_cleared() {
+    let app = pool().await;
+    app.run(&words("access a --collection c --set 2999-01-31"));
+    let sent = select(&app, "--hours 1 --export 1.zip");
+    assert!(places(&sent) == ["b1", "b3"] && sent["warnings"].to_string().contains("restricted"), "{sent}");
+    app.run(&words("access a --collection c --clear"));
+    assert_eq!(places(&select(&app, "--hours 1 --export 2.zip")).len(), 4);
+}
+
+#[tokio::test]
+async fn noise_is_no_word_and_a_number_counts_however_it_is_written() {
+    let app = pool().await;
+    app.write("other.ctm", "a 1 1.0 1.0 [noise] 0.7\na 1 3.0 1.0 thirty 0.7\na 1 5.0 1.0 mill 0.3\n");
+    app.write("years.txt", "1930 ".repeat(5));
+    app.run(&words("import other.ctm --collection c --layer other"));
+    let picked = app.run_json(&words("select --collection c --layer other --seed-text years.txt --hours 1"));
+    assert!(places(&picked)[0] == "a5" && picked["utterances"][1]["score"] == 0.0, "{picked}");
 }
