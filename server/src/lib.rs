@@ -4,6 +4,7 @@ mod adaptation;
 pub mod cli;
 mod clips;
 pub mod demo;
+mod heap;
 pub mod http;
 mod jobs;
 mod log;

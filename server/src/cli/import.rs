@@ -80,18 +80,8 @@ impl ReadArgs {
     }
 }
 
-/// glibc raises its threshold for mapping a block to the size of the last one freed, after which each
-/// index file's buffers fragment the heap. With the threshold fixed they go back to the system.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[allow(unsafe_code)]
-fn return_large_blocks() {
-    // SAFETY: it takes no pointers, and only tunes the allocator, under the allocator's own lock.
-    unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20) };
-}
-
 pub async fn run(data: &Path, args: Args) -> anyhow::Result<()> {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    return_large_blocks();
+    crate::heap::return_large_blocks();
     let Args {
         layer, kind, metadata, key_column, id_column, join_column, all_rows, join_parts, replace, dry_run, ..
     } = args;

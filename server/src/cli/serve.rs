@@ -75,6 +75,7 @@ pub async fn run(data: &Path, args: Args) -> Result<()> {
 impl Listener {
     /// Until the process is told to stop.
     pub async fn serve(self, service: &Service, router: Router) -> Result<()> {
+        crate::heap::return_large_blocks();
         let (told, (begin_draining, draining)) = (told_to_stop()?, oneshot::channel());
         let socket = crate::http::without_delay(self.socket);
         let router = router.layer(Extension(self.front)).layer(middleware::from_fn(crate::log::request));
@@ -115,6 +116,7 @@ async fn keep_up(service: &Service) {
         if let Err(error) = service.upkeep().await {
             tracing::error!("upkeep failed: {error}");
         }
+        crate::heap::return_free_pages();
         tokio::time::sleep(UPKEEP).await;
     }
 }
